@@ -1,0 +1,268 @@
+#!/bin/bash
+# Install, upgrade or remove the Funfair service. `make install` and `make uninstall` run this.
+#
+#   CONFIG=balloon    the wiring for a first install: a name from config/, or a file
+#   BOOT=yes          also write the boot settings that the wiring needs, with a backup
+#   DESTDIR=DIR       put the files under DIR, and leave the running system alone
+#   PYTHON=PATH       the interpreter to build on, instead of the system's
+#   RGBMATRIX=PATH    a checkout or wheel of the matrix library, instead of downloading it
+set -euo pipefail
+umask 022
+
+checkout=$(dirname "$(dirname "$(readlink -f "$0")")")
+root=${DESTDIR:+$(realpath -m "$DESTDIR")}
+python=${PYTHON:-/usr/bin/python3}
+
+home=$root/opt/funfair
+config=$root/etc/funfair/funfair.toml
+prefix=$root/usr/local
+
+# Each file that a release puts outside its own folder, and where under $prefix it goes.
+declare -A system_files=(
+    [funfair.service]=lib/systemd/system/funfair.service
+    [funfair-matrix.socket]=lib/systemd/system/funfair-matrix.socket
+    [funfair-matrix@.service]=lib/systemd/system/funfair-matrix@.service
+    [funfair-panel.service]=lib/systemd/system/funfair-panel.service
+    [funfair.sysusers]=lib/sysusers.d/funfair.conf
+    [60-funfair.rules]=lib/udev/rules.d/60-funfair.rules
+    [completion.bash]=share/bash-completion/completions/funfair
+    [completion.zsh]=share/zsh/site-functions/_funfair
+    [completion.fish]=share/fish/vendor_completions.d/funfair.fish
+)
+
+step() { printf '\n==> %s\n' "$*"; }
+fail() { printf 'funfair: %s\n' "$*" >&2; exit 1; }
+live() { [[ -z $root ]]; }
+
+require_a_system() {
+    live || return 0
+    ((EUID == 0)) || fail "this changes the system, so it needs root: sudo make $1"
+    [[ -d /run/systemd/system ]] || fail "systemd is not running here; for an image, use DESTDIR="
+}
+
+# Two runs at once would each delete the release that the other is building.
+lock() {
+    mkdir -p "$home"
+    exec {lock}<"$home"
+    flock --nonblock "$lock" || fail "another install is running; wait for it to end"
+}
+
+# ---- Building a release, which changes nothing that the running one uses ----
+
+chosen_config() {
+    local name=${CONFIG:-starter} file names
+    for file in "$name" "$checkout/config/${name%.toml}.toml"; do
+        [[ -f $file ]] && realpath "$file" && return
+    done
+    names=$(basename -s .toml "$checkout"/config/*.toml | xargs)
+    fail "CONFIG=$name is neither a file nor one of: $names"
+}
+
+apt_install() {
+    live || return 0
+    DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet --no-install-recommends \
+        --no-upgrade -o DPkg::Lock::Timeout=300 "$@"
+}
+
+install_packages() {
+    live || return 0
+    step "Installing system packages"
+    apt-get update --quiet || echo "Going on with the package lists that apt already has."
+    # Only Raspberry Pi OS packages lgpio. A pattern may match nothing, and pip then brings it.
+    apt_install python3-pip python3-pil python3-spidev python3-systemd '?exact-name(python3-lgpio)'
+}
+
+pip_install() {
+    "$release/bin/python" -m pip install --disable-pip-version-check --progress-bar off "$@"
+}
+
+build_environment() {
+    step "Building ${release#"$root"}"
+    # pip builds inside the source tree, and would leave root's files in the owner's checkout.
+    tar -C "$checkout" -c --exclude='./.*' --exclude=./build --exclude='*.egg-info' \
+        --exclude=__pycache__ . | tar -C "$source" -x --no-same-owner --no-same-permissions
+    "$python" -m venv --system-site-packages --without-pip "$release"
+    pip_install --prefer-binary "${source}[pi]"
+
+    cp -r "$source/systemd" "$source/docs" "$release"
+    for shell in bash zsh fish; do
+        _FUNFAIR_COMPLETE=${shell}_source "$release/bin/funfair" >"$release/systemd/completion.$shell"
+    done
+}
+
+# Reads `funfair check --json`.
+has_matrix() {
+    "$python" -c 'import json, sys; sys.exit("matrix" not in json.load(sys.stdin)["devices"])'
+}
+
+build_matrix_library() {
+    step "Building the LED matrix library, which takes a few minutes"
+    # It is compiled against the Imaging.h of apt's Pillow and then reads Pillow's memory, so it
+    # must run with that very Pillow: not one from pip, and not as a wheel cached long ago.
+    "$release/bin/python" -c 'import PIL, sys; sys.exit(PIL.__file__.startswith(sys.prefix))' ||
+        fail "the matrix library needs apt's python3-pil, which is missing or too old"
+    apt_install git g++ make cmake python3-dev
+    pip_install --no-cache-dir "${RGBMATRIX:-${source}[matrix]}"
+}
+
+# The owner's config is checked too: a release that refuses it must not replace one that runs it.
+check_configs() {
+    local file wiring matrix=no
+    for file in "$@"; do
+        step "Checking $file"
+        wiring=$("$release/bin/funfair" check --config "$file" --json) ||
+            fail "correct that file, then install again"
+        if has_matrix <<<"$wiring"; then matrix=yes; fi
+    done
+    if [[ $matrix == yes ]]; then build_matrix_library; fi
+}
+
+# A virtual environment's scripts name the folder that it was built in.
+forget_destdir() {
+    live && return
+    local file text
+    while read -r file; do
+        text=$(<"$file")
+        printf '%s\n' "${text//"$root"/}" >"$file"
+    done < <(grep -rIlF -- "$root" "$release/bin" "$release/pyvenv.cfg")
+}
+
+# ---- Putting a release to work ----
+
+place_config() {
+    if [[ ! -e $config ]]; then
+        install -D -m 644 "$1" "$config"
+    elif [[ -n ${CONFIG:-} ]] && ! cmp -s "$1" "$config"; then
+        install -m 644 "$1" "$config.new"
+        notes+=("Your config is unchanged. To use $CONFIG instead:"
+            "    sudo mv --backup=numbered ${config#"$root"}.new ${config#"$root"}"
+            "    sudo systemctl restart funfair")
+    fi
+}
+
+switch_to() {
+    local name
+    for name in "${!system_files[@]}"; do
+        # An older release may lack a file that a newer one has.
+        [[ -e $1/systemd/$name ]] || continue
+        install -D -m 644 "$1/systemd/$name" "$prefix/${system_files[$name]}"
+    done
+    # Owners pull the plug: the release must be on the card before the link to it is.
+    if live; then sync --file-system "$1"; fi
+    ln -sfn "releases/${1##*/}" "$home/next"
+    mv -T "$home/next" "$home/current"
+    mkdir -p "$prefix/bin"
+    ln -sfn /opt/funfair/current/bin/funfair "$prefix/bin/funfair"
+    if live; then systemctl daemon-reload; fi
+}
+
+grant_access() {
+    systemd-sysusers funfair.conf
+    udevadm control --reload
+    udevadm trigger --settle --subsystem-match={gpio,i2c-dev,spidev}
+    local owner=${SUDO_USER:-root}
+    if [[ $owner != root && " $(id -nG "$owner") " != *" funfair "* ]]; then
+        usermod --append --groups funfair "$owner"
+        notes+=("$owner has joined the group funfair. Log in again to use funfair without sudo.")
+    fi
+}
+
+# Perhaps to rewire the pump, so only its owner may start it again.
+stopped_by_owner() { [[ $(systemctl is-active funfair.service) == inactive ]]; }
+
+start_service() {
+    if [[ -z $previous ]]; then
+        systemctl enable funfair.service
+    elif stopped_by_owner; then
+        notes+=("The service was stopped, and still is: sudo systemctl start funfair")
+        return
+    fi
+    step "Starting the service"
+    if ! systemctl restart funfair.service; then
+        journalctl --unit funfair.service --lines 20 --no-pager >&2
+        fail "the service did not start; the lines above say why"
+    fi
+    systemctl try-restart funfair-panel.service
+}
+
+show_boot_settings() {
+    step "Boot settings for this wiring"
+    local apply=()
+    if [[ ${BOOT:-no} == yes ]]; then apply=(--apply); fi
+    "$prefix/bin/funfair" boot-settings --config "$config" "${apply[@]}"
+}
+
+# Runs at every exit before the release has proved itself, Ctrl-C included.
+back_out() {
+    rm -rf "$source"
+    if [[ $home/current -ef $release ]]; then
+        # With nothing to go back to, a first install stays for its owner to look into.
+        [[ -n $previous ]] || return 0
+        switch_to "$previous"
+        if live && ! stopped_by_owner; then systemctl restart funfair.service || true; fi
+    fi
+    rm -rf "$release"
+    echo "The install failed. ${previous:+Funfair stays at ${previous##*/}.}" >&2
+}
+
+install_funfair() {
+    local chosen configs=() notes=()
+    [[ ${BOOT:-no} =~ ^(yes|no)$ ]] || fail "BOOT=$BOOT must be yes or no"
+    chosen=$(chosen_config)
+    if [[ -e $config ]]; then configs+=("$config"); fi
+    if [[ ! -e $config || -n ${CONFIG:-} ]]; then configs+=("$chosen"); fi
+    lock
+    install_packages
+
+    previous=$(readlink -e "$home/current" || true)
+    version=$("$python" -c 'import sys, tomllib
+print(tomllib.load(sys.stdin.buffer)["project"]["version"])' <"$checkout/pyproject.toml")
+    mkdir -p "$home/releases"
+    release=$(mktemp -d "$home/releases/$version-$(date +%Y%m%d)-XXXX")
+    chmod 755 "$release"
+    source=$(mktemp -d)
+    trap back_out EXIT
+    build_environment
+    check_configs "${configs[@]}"
+    forget_destdir
+
+    step "Switching to ${release##*/}"
+    place_config "$chosen"
+    switch_to "$release"
+    if live; then
+        grant_access
+        start_service
+    fi
+    trap - EXIT
+    rm -rf "$source"
+    find "$home/releases" -mindepth 1 -maxdepth 1 ! -name "${release##*/}" \
+        ! -name "${previous##*/}" -exec rm -rf {} +
+
+    if live; then show_boot_settings; fi
+    step "Funfair $version is installed"
+    printf '%s\n' "${notes[@]}" "If anything does not work, run: funfair doctor"
+}
+
+uninstall_funfair() {
+    lock
+    if live && [[ -e $prefix/${system_files[funfair.service]} ]]; then
+        systemctl disable --now funfair.service funfair-panel.service
+        systemctl stop funfair-matrix.socket 'funfair-matrix@*.service'
+    fi
+    rm -f "${system_files[@]/#/$prefix/}" "$prefix/bin/funfair"
+    rm -rf "$home"
+    if live; then
+        systemctl daemon-reload
+        udevadm control --reload
+    fi
+    echo "Funfair is removed. Its config (/etc/funfair), its scores (/var/lib/funfair),"
+    echo "the user that owns them and the boot settings are kept."
+}
+
+case ${1:-} in
+install | uninstall)
+    require_a_system "$1"
+    "$1_funfair"
+    ;;
+*) fail "usage: $0 install|uninstall" ;;
+esac

@@ -1,0 +1,42 @@
+"""The units, as systemd's own tools judge them. tests/system runs them for real."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+UNITS = Path(__file__).parents[2] / "systemd"
+SERVICES = sorted(UNITS.glob("*.service"))
+
+pytestmark = pytest.mark.skipif(
+    not shutil.which("systemd-analyze"), reason="needs the Debian package systemd"
+)
+
+
+def analyze(*arguments):
+    return subprocess.run(
+        ["systemd-analyze", *arguments], capture_output=True, text=True, check=False
+    )
+
+
+def test_systemd_understands_every_line(tmp_path):
+    for unit in [*SERVICES, *UNITS.glob("*.socket")]:
+        # It also wants each command to exist, and nothing is installed here.
+        text = unit.read_text().replace("/opt/funfair/current/bin/funfair", "/bin/true")
+        (tmp_path / unit.name).write_text(text)
+
+    verdict = analyze("verify", "--recursive-errors=no", *tmp_path.iterdir())
+
+    assert verdict.returncode == 0, verdict.stderr
+    assert "funfair" not in verdict.stderr
+
+
+@pytest.mark.parametrize("service", SERVICES, ids=lambda path: path.name)
+def test_exposure_is_two_or_lower(service):
+    report = analyze("security", "--offline=true", service).stdout
+
+    exposure = re.search(r"Overall exposure level for \S+ ([\d.]+)", report)
+
+    assert float(exposure[1]) <= 2.0, report
