@@ -1,0 +1,50 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+SOAK_MINUTES ?= 20
+
+# The development install is a tree of links, so it is made again when a file comes or goes.
+FILES := $(shell find daemon drivers games config systemd -type f ! -name '*.pyc' | sort | cksum)
+LINKED := $(VENV)/.linked-$(firstword $(FILES))
+
+.PHONY: run run-pair test lint format bench soak fuzz screenshots install uninstall test-system clean
+
+run: $(LINKED)
+	$(BIN)/funfair demo $(ARGS)
+
+test: $(LINKED) $(VENV)/.extra-test
+	$(BIN)/pytest -q -rs -n auto $(ARGS)
+
+lint: $(LINKED) $(VENV)/.extra-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/.extra-lint
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+install uninstall:
+	systemd/install.sh $@
+
+test-system:
+	tests/system/run
+
+clean:
+	rm -rf $(VENV) build *.egg-info
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(LINKED): pyproject.toml | $(BIN)/pip
+	$(PIP) --editable . --config-settings editable_mode=strict
+	rm -f $(VENV)/.linked-*
+	touch $@
+
+$(VENV)/.extra-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+		print(*project["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(PIP) --requirement $@.txt
+	mv $@.txt $@
