@@ -1,0 +1,138 @@
+"""MCP23017: sixteen more pins on I2C, for buttons, LEDs and digits."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Annotated
+
+from msgspec import Meta
+
+from funfair.drivers.board import Board
+from funfair.drivers.buses.gatekeeper import Priority
+from funfair.drivers.driver import Driver, Report, Steps
+from funfair.drivers.errors import DeviceError
+from funfair.drivers.pins import Pin
+from funfair.drivers.settings import Claim, I2cSettings, pin_claim, require_pi_pin
+
+# Port A's registers; port B's is the next address.
+IODIR = 0x00
+IPOL = 0x02
+GPINTEN = 0x04
+IOCON = 0x0A
+GPPU = 0x0C
+INTF = 0x0E  # then INTCAP and GPIO
+OLAT = 0x14
+
+MIRRORED_OPEN_DRAIN = 0x44
+OUTPUT_ONLY = (7, 15)  # as inputs, GPA7 and GPB7 can corrupt SDA
+POLL_SECONDS = 0.01
+
+
+class ExpanderSettings(I2cSettings, frozen=True, kw_only=True):
+    address: Annotated[int, Meta(ge=0x20, le=0x27)] = 0x20
+    interrupt_pin: Pin | None = None
+    held_high: tuple[Annotated[int, Meta(ge=0, le=15)], ...] = ()
+
+    def claims(self) -> Iterator[Claim]:
+        yield from super().claims()
+        require_pi_pin("interrupt_pin", self.interrupt_pin, "it tells the Pi to read the expander")
+        if self.interrupt_pin:
+            yield pin_claim("interrupt_pin", self.interrupt_pin)
+        for number in self.held_high:
+            yield Claim(f"expander.{number}", "held_high")
+
+
+class Mcp23017(Driver):
+    """Devices add their pins while the cabinet is assembled. Each set-up programs them all."""
+
+    Settings = ExpanderSettings
+
+    def __init__(self, settings: ExpanderSettings, board: Board, report: Report) -> None:
+        self._i2c = board.i2c(settings, "tie its RESET pin high")
+        super().__init__(self._i2c.bus, report)
+        pin = settings.interrupt_pin
+        self._interrupt = (board.gpio(), pin.number) if pin else None
+        self._switches: dict[int, Callable[[bool], object]] = {}
+        self._levels = dict.fromkeys(OUTPUT_ONLY, False) | dict.fromkeys(settings.held_high, True)
+        self._closed = 0  # a bit for each switch that is closed
+
+    def add_switch(self, number: int, on_change: Callable[[bool], object]) -> None:
+        self._switches[number] = on_change
+
+    def add_output(self, number: int, level: bool = False) -> None:
+        self._levels[number] = level
+
+    def grounded(self, number: int) -> bool:
+        return bool(self._closed >> number & 1)
+
+    def set_outputs(self, levels: Mapping[int, bool]) -> None:
+        """Any thread. The levels are kept, and restored if the chip resets."""
+        self._levels.update(levels)
+        self.run_once(self._write_latches)
+
+    def write(self, levels: Mapping[int, bool]) -> None:
+        """From a job on this chip's bus: change the pins now."""
+        self._levels.update(levels)
+        latches = self._latches()
+        for port in {number // 8 for number in levels}:
+            self._i2c.write(OLAT + port, latches[port])
+
+    def set_up(self) -> Steps:
+        switches = _ports(self._switches)
+        self._i2c.write(IOCON, MIRRORED_OPEN_DRAIN)
+        self._write_latches()  # before the directions, or an output would glitch
+        self._i2c.write(GPPU, *switches)
+        self._i2c.write(IPOL, *switches)  # so that a closed switch reads 1
+        self._i2c.write(IODIR, *self._directions())
+        self._i2c.write(GPINTEN, *switches)
+        if self._switches and self._interrupt:
+            gpio, number = self._interrupt
+            gpio.watch_switch(number, self._interrupted)
+        elif self._switches:
+            self.every(POLL_SECONDS, self._read_switches, Priority.URGENT)
+        self.check()
+        return ()
+
+    def check(self) -> None:
+        self._verify()
+        if self._switches:
+            self._read_switches()  # also clears an interrupt whose edge was missed
+
+    def shut_down(self) -> Steps:
+        self._write_latches()
+        return ()
+
+    def _interrupted(self, active: bool) -> None:
+        if active:
+            self.run_once(self._read_switches, Priority.URGENT)
+
+    def _read_switches(self) -> None:
+        data = self._i2c.read(INTF, 6)
+        flagged, captured, now = (int.from_bytes(data[at : at + 2], "little") for at in (0, 2, 4))
+        mask = sum(1 << number for number in self._switches)
+        # A tap that is over already shows only in what the chip captured.
+        first = (captured & flagged | self._closed & ~flagged) & mask
+        if first == now & mask == self._closed:
+            return
+        self._verify()  # a chip that has reset reads as if every button were down
+        for closed in (first, now & mask):
+            changed, self._closed = closed ^ self._closed, closed
+            for number, on_change in self._switches.items():
+                if changed >> number & 1:
+                    on_change(self.grounded(number))
+
+    def _verify(self) -> None:
+        # It has no ID register, so its own set-up serves as one.
+        if self._i2c.read(IODIR, 4) != self._directions() + _ports(self._switches):
+            raise DeviceError("the expander lost its set-up; check its power and its RESET pin")
+
+    def _write_latches(self) -> None:
+        self._i2c.write(OLAT, *self._latches())
+
+    def _latches(self) -> bytes:
+        return _ports({number: None for number, high in list(self._levels.items()) if high})
+
+    def _directions(self) -> bytes:
+        return bytes(0xFF ^ outputs for outputs in _ports(self._levels))
+
+
+def _ports(pins: Mapping[int, object]) -> bytes:
+    return sum(1 << number for number in pins).to_bytes(2, "little")

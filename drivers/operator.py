@@ -1,0 +1,33 @@
+"""The person at the cabinet, as a self-test or a calibration sees them."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+
+class ProcedureError(Exception):
+    """A self-test or calibration failed. The text says what to check."""
+
+
+class Operator(Protocol):
+    """A procedure has a thread of its own, so these may block.
+
+    Each raises `ProcedureError` once the person has left, or `stop` was pressed.
+    """
+
+    def say(self, text: str) -> None: ...
+
+    def ask(self, question: str) -> str:
+        """Wait for a line of text, which may be empty."""
+
+    def confirm(self, question: str, otherwise: str) -> None:
+        """Ask for yes or no. No fails the procedure, with `otherwise` as the advice."""
+
+    def wait(self, seconds: float) -> None: ...
+
+    def expect(
+        self, kind: str, otherwise: str, such_that: Callable[..., bool] = ..., seconds: float = ...
+    ) -> tuple[Any, ...]:
+        """Wait for the driver's next report of this kind whose values pass `such_that`."""
+
+    def collect(self, kind: str, seconds: float) -> list[tuple[Any, ...]]:
+        """All the driver's reports of this kind over the next seconds."""
