@@ -1,0 +1,41 @@
+"""All that a game may use, and Funfair's only public Python interface.
+
+What is public: the names below, and those of the modules `air`, `boats`, `colours`, `peer` and
+`testing` that have no leading underscore.
+"""
+
+from funfair.games.kit._canvas import Canvas
+from funfair.games.kit._events import Event, Light, Press, Reading, Release, Tilt, Touch
+from funfair.games.kit._font import LARGE, SMALL, Font
+from funfair.games.kit._game import Game, GameSettings, Needs, Wiring
+from funfair.games.kit._music import Track, tune
+from funfair.games.kit._outputs import LCD_SIZE, Buzzer, Digits, Leds, Mp3, Screen
+from funfair.games.kit._stage import Stage, Timer
+
+__all__ = [
+    "LARGE",
+    "LCD_SIZE",
+    "SMALL",
+    "Buzzer",
+    "Canvas",
+    "Digits",
+    "Event",
+    "Font",
+    "Game",
+    "GameSettings",
+    "Leds",
+    "Light",
+    "Mp3",
+    "Needs",
+    "Press",
+    "Reading",
+    "Release",
+    "Screen",
+    "Stage",
+    "Tilt",
+    "Timer",
+    "Touch",
+    "Track",
+    "Wiring",
+    "tune",
+]

@@ -1,0 +1,82 @@
+"""Drawing in whole pixels. What falls outside the canvas is cut off."""
+
+import functools
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Literal
+
+from PIL import Image
+
+from funfair.games.kit._font import LARGE, SMALL, Font, stencil
+from funfair.games.kit.colours import BLACK, WHITE, Colour
+
+if TYPE_CHECKING:
+    from PIL.ImageDraw import ImageDraw
+
+
+class Canvas:
+    """Draw, then pass `image` to a screen's `show`."""
+
+    def __init__(self, size: tuple[int, int], background: Colour = BLACK) -> None:
+        self.image = Image.new("RGB", size, background)
+        self.width, self.height = size
+
+    @functools.cached_property
+    def pen(self) -> "ImageDraw":
+        """Pillow's own drawing, for lines, ellipses and polygons."""
+        from PIL import ImageDraw  # only on demand: it brings megabytes of font code
+
+        return ImageDraw.Draw(self.image)
+
+    def dot(self, x: int, y: int, colour: Colour) -> None:
+        self.rect(x, y, 1, 1, colour)
+
+    def rect(self, x: int, y: int, width: int, height: int, colour: Colour) -> None:
+        self.image.paste(colour, (x, y, x + width, y + height))
+
+    def outline(self, x: int, y: int, width: int, height: int, colour: Colour) -> None:
+        self.rect(x, y, width, 1, colour)
+        self.rect(x, y + height - 1, width, 1, colour)
+        self.rect(x, y, 1, height, colour)
+        self.rect(x + width - 1, y, 1, height, colour)
+
+    def sprite(self, x: int, y: int, rows: str, palette: Mapping[str, Colour]) -> None:
+        """Draw rows such as ".#. ### .#.". A character that is not in `palette` is clear."""
+        for down, row in enumerate(rows.split()):
+            for across, mark in enumerate(row):
+                if mark in palette:
+                    self.dot(x + across, y + down, palette[mark])
+
+    def text(
+        self,
+        text: str,
+        y: int,
+        colour: Colour = WHITE,
+        *,
+        x: int | None = None,
+        align: Literal["left", "centre", "right"] = "left",
+        font: Font = SMALL,
+        scale: int = 1,
+    ) -> None:
+        """Write one line with its top at `y`. With no `x`, it is centred on the canvas."""
+        if not font.width(text):
+            return
+        mask = stencil(text, font, scale)
+        if x is None:
+            x, align = self.width // 2, "centre"
+        left = x - {"left": 0, "centre": (mask.width + 1) // 2, "right": mask.width}[align]
+        self.image.paste(colour, (left, y), mask)
+
+    def heading(self, text: str, y: int, colour: Colour = WHITE) -> None:
+        """Write a centred line in the large font if that fits, and otherwise in the small."""
+        fits = LARGE.width(text) <= self.width
+        self.text(text, y if fits else y + 1, colour, font=LARGE if fits else SMALL)
+
+    def paragraph(self, text: str, y: int, colour: Colour = WHITE, *, scale: int = 1) -> int:
+        """Write centred lines that fit the width. Returns the `y` below the last."""
+        for line in SMALL.wrap(text, self.width // scale):
+            self.text(line, y, colour, scale=scale)
+            y += (SMALL.height + 2) * scale
+        return y
+
+    def darken(self, brightness: float) -> None:
+        self.image.paste(self.image.point([round(level * brightness) for level in range(256)] * 3))

@@ -1,0 +1,62 @@
+"""What a game hears."""
+
+import re
+from typing import ClassVar
+
+from msgspec import Struct
+
+BUTTONS = ("start", "select", "stop", "red", "green", "yellow", "blue")
+
+
+def kind_of(class_name: str) -> str:
+    """The name by which drivers and recordings know an event: `SlotEmpty` is "slot_empty"."""
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name.rpartition(".")[2]).lower()
+
+
+class Event(Struct, frozen=True, array_like=True, tag=kind_of):
+    """Recordings hold an event's fields by position, so a new field goes last, with a default."""
+
+    by_player: ClassVar[bool] = False
+    """Shows that somebody is there. Such events are not delivered during a pause."""
+
+
+class Reading(Event, frozen=True):
+    """How something stands, rather than something that happened. See `Stage.latest`."""
+
+
+class Press(Event, frozen=True):
+    by_player = True
+    button: str
+
+
+class Release(Event, frozen=True):
+    by_player = True
+    button: str
+
+
+class Tilt(Event, frozen=True):
+    """Acceleration in g, 100 times a second. Things roll right with +x, and up with +y."""
+
+    x: float
+    y: float
+    z: float
+
+
+class Touch(Event, frozen=True):
+    """A finger has come down on the LCD, at this pixel."""
+
+    by_player = True
+    x: int
+    y: int
+
+
+class Light(Reading, frozen=True):
+    lux: float
+
+
+def event_types(base: type[Event] = Event) -> dict[str, type[Event]]:
+    """Every kind of event that has been imported, by its name in recordings."""
+    found: dict[str, type[Event]] = {}
+    for event in base.__subclasses__():
+        found |= {kind_of(event.__name__): event, **event_types(event)}
+    return found

@@ -1,0 +1,88 @@
+"""What a game is."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+from funfair.games.kit._events import Event
+from funfair.games.kit._music import Track
+from funfair.games.kit._stage import Stage
+
+
+class GameSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The keys of `[games.NAME]`. Give each a default."""
+
+
+class Wiring(Struct, frozen=True):
+    """What this cabinet has."""
+
+    devices: frozenset[str]
+    buttons: frozenset[str]
+    matrix_size: tuple[int, int] = (64, 64)
+    digit_count: int = 4
+
+
+class Needs(Struct, frozen=True, kw_only=True):
+    """Every game needs the `start` button, so that goes without saying."""
+
+    devices: tuple[str, ...] = ()
+    """It cannot start without these, and pauses when one goes down."""
+    buttons: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    """Devices that it can do without."""
+    uses_buttons: tuple[str, ...] = ()
+    on_title: tuple[str, ...] = ()
+    """Inputs that its title screen listens to."""
+
+
+S = TypeVar("S", bound=GameSettings)
+
+
+class Game(Generic[S]):
+    """Each title screen and each play gets a new instance, so nothing leaks into the next."""
+
+    title: ClassVar[str]
+    how_to_play: ClassVar[str] = ""
+    Settings: ClassVar[type[GameSettings]] = GameSettings
+    tracks: ClassVar[Sequence[Track]] = ()
+    lowest_score_wins: ClassVar[bool] = False
+    rules_version: ClassVar[int] = 1
+    """Raise it whenever the same inputs would give other outputs: old recordings then say so."""
+
+    start_pauses: bool = True
+    """While this is false, `start` comes to `handle` like any other button."""
+
+    def __init__(self, stage: Stage, settings: S) -> None:
+        self.stage = stage
+        self.settings = settings
+
+    @classmethod
+    def needs(cls, settings: S, wiring: Wiring) -> Needs:
+        return Needs()
+
+    def show_title(self) -> None:
+        """This instance is a title screen."""
+
+    def handle_on_title(self, event: Event) -> None:
+        """An event while it is a title screen."""
+
+    def start(self) -> None:
+        """This instance is a play."""
+        raise NotImplementedError
+
+    def handle(self, event: Event) -> None:
+        """An event of the play: also during a pause, and after `finish`."""
+
+    def pause(self) -> None:
+        """Pump and sound have been stopped, and a notice covers the screens."""
+
+    def resume(self) -> None:
+        """The notice has gone."""
+
+    def stop(self) -> None:
+        """The play ends before its `finish`: it was stopped or abandoned, or it raised."""
+
+    def details(self) -> dict[str, object]:
+        """What `funfair status` shows, as JSON values. Never a secret."""
+        return {}

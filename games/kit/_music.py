@@ -1,0 +1,43 @@
+"""Tunes, written as text: "C5 E5 G5:2 -" is two notes of one beat, one of two, and a rest."""
+
+import re
+from typing import NamedTuple
+
+_NOTE = re.compile(r"(?:([A-G])([#b]?)([0-8])|-)(?::(\d*\.?\d+))?")
+_SEMITONES_FROM_A = {"C": -9, "D": -7, "E": -5, "F": -4, "G": -2, "A": 0, "B": 2}
+_ACCIDENTALS = {"": 0, "#": 1, "b": -1}
+
+
+def tune(notes: str, beat_seconds: float = 0.08) -> tuple[tuple[float, float], ...]:
+    """(hertz, seconds) pairs, for the buzzer. A `|` may mark the bars."""
+    pairs = []
+    for word in notes.replace("|", " ").split():
+        if not (match := _NOTE.fullmatch(word)):
+            raise ValueError(f"{word!r} is not a note; write it like C5, F#4:2 or -")
+        letter, accidental, octave, beats = match.groups()
+        hz = 0.0
+        if letter:
+            semitones = (
+                _SEMITONES_FROM_A[letter] + _ACCIDENTALS[accidental] + 12 * (int(octave) - 4)
+            )
+            hz = round(440 * 2 ** (semitones / 12), 1)
+        pairs.append((hz, round(float(beats or 1) * beat_seconds, 6)))
+    return tuple(pairs)
+
+
+class Track(NamedTuple):
+    """A piece for the MP3 module's card, which `funfair sounds` synthesises."""
+
+    number: int
+    """1 to 99 are Funfair's own; other packages have 100 to 255."""
+    name: str
+    beat_seconds: float
+    melody: str
+    bass: str = ""
+    """Repeated for as long as the melody lasts, like `drums`."""
+    drums: str = ""
+    """One character a beat: `k` for the kick, `s` the snare, `h` the hi-hat, `.` nothing."""
+
+    @property
+    def seconds(self) -> float:
+        return sum(seconds for _, seconds in tune(self.melody, self.beat_seconds))

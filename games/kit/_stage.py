@@ -1,0 +1,70 @@
+"""A game's whole view of the world."""
+
+from collections.abc import Callable
+from random import Random
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from funfair.games.kit._events import Reading
+from funfair.games.kit._outputs import Buzzer, Digits, Leds, Mp3, Screen
+
+if TYPE_CHECKING:
+    from funfair.games.kit._game import Wiring
+
+R = TypeVar("R", bound=Reading)
+
+
+class Timer(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Stage(Protocol):
+    """A game that takes its time, chance and input only from here replays exactly."""
+
+    wiring: "Wiring"
+    random: Random
+    best: int | None
+    """The best score before this play."""
+
+    matrix: Screen
+    lcd: Screen
+    digits: Digits
+    leds: Leds
+    buzzer: Buzzer
+    mp3: Mp3
+
+    @property
+    def now(self) -> float:
+        """Seconds since the start, not counting pauses."""
+
+    @property
+    def paused(self) -> bool: ...
+
+    def output(self, device: str) -> Any:
+        """Any other device, by its name in the config. `air`, `boats` and `peer` have the types."""
+
+    def latest(self, kind: type[R]) -> R | None:
+        """The newest reading of this kind, even one from before the start."""
+
+    def after(
+        self, seconds: float, action: Callable[[], object], *, runs_on: bool = False
+    ) -> Timer:
+        """A pause freezes the timer, unless it `runs_on`."""
+
+    def every(
+        self, seconds: float, action: Callable[[], object], *, runs_on: bool = False
+    ) -> Timer: ...
+
+    def log(self, text: str) -> None:
+        """Anybody may read the log, so keep the players' secrets out of it."""
+
+    def notice_player(self) -> None:
+        """Somebody is still playing, though with no button or touch."""
+
+    def pause(self, because: str) -> None:
+        """Pause once the present handler returns, and show why."""
+
+    def finish(self, outcome: str, score: int | None = None) -> None:
+        """The play is over. Timers and events go on while the result is shown."""
+
+    def clear_best(self) -> None:
+        """Forget this game's scores."""

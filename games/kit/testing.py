@@ -1,0 +1,172 @@
+"""Play a game in a test: on a fake clock, with the real phases and no hardware."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+from PIL import Image
+
+from funfair.games.kit._engine import DEAF_SECONDS, Engine, Setup
+from funfair.games.kit._events import BUTTONS, Event, Press, Reading, Release
+from funfair.games.kit._game import Game, Wiring
+from funfair.games.kit._offer import offer
+from funfair.games.kit._run import Opening, Result, Run
+
+_USUAL_DEVICES = ("buttons", "matrix", "digits", "leds", "buzzer", "mp3")
+
+
+class Call(NamedTuple):
+    method: str
+    args: tuple[Any, ...]
+
+
+class Bench:
+    """It begins on the title screen. An exception in the game is raised in the test."""
+
+    def __init__(
+        self,
+        game: type[Game[Any]],
+        *,
+        settings: Mapping[str, object] | None = None,
+        devices: Collection[str] | None = None,
+        buttons: Collection[str] = BUTTONS,
+        matrix_size: tuple[int, int] = (64, 64),
+        seed: int = 0,
+        best: int | None = None,
+    ) -> None:
+        """Left out, `devices` is a matrix, digits, LEDs and sound, and all that the game needs."""
+        chosen = msgspec.convert(dict(settings or {}), game.Settings)
+        if devices is None:
+            usual = Wiring(frozenset(_USUAL_DEVICES), frozenset(buttons), matrix_size)
+            devices = usual.devices.union(game.needs(chosen, usual).devices)
+        wiring = Wiring(frozenset(devices), frozenset(buttons), matrix_size)
+        self.now = 0.0
+        self._host = _FakeHost(devices, seed, best)
+        setup = Setup({"game": offer(game, chosen, wiring)}, "game", wiring)
+        self._engine = Engine(setup, self._host, lambda: self.now)
+        self._raise_errors()
+
+    def start(self) -> None:
+        """Start a play, and wait until `start` and `select` are heard again."""
+        self._engine.start()
+        self.wait(DEAF_SECONDS)
+
+    def send(self, event: Event) -> None:
+        self._engine.handle(event)
+        self._raise_errors()
+
+    def press(self, button: str, seconds: float = 0.05) -> None:
+        self.send(Press(button))
+        self.wait(seconds)
+        self.send(Release(button))
+
+    def wait(self, seconds: float) -> None:
+        end = self.now + seconds
+        while (due := self._engine.next_due) <= end:
+            self.now = max(self.now, due)
+            self._engine.advance()
+        self.now = end
+        self._raise_errors()
+
+    def unplug(self, device: str) -> None:
+        self._host.unplugged.add(device)
+        self._engine.devices_changed()
+        self._raise_errors()
+
+    def plug_in(self, device: str) -> None:
+        self._host.unplugged.discard(device)
+        self._engine.devices_changed()
+
+    @property
+    def phase(self) -> str:
+        return self._engine.phase
+
+    @property
+    def game(self) -> Any:
+        """The instance that is running: the title screen's, or the play's."""
+        return self._engine.run and self._engine.run.game
+
+    @property
+    def details(self) -> dict[str, Any]:
+        details: dict[str, Any] = msgspec.json.decode(self._engine.details())
+        self._raise_errors()
+        return details
+
+    @property
+    def result(self) -> tuple[str, int | None] | None:
+        """The outcome and the score of the last play that ended."""
+        return self._host.result
+
+    def calls(self, device: str) -> list[Call]:
+        """All that a device has been told, oldest first. A screen keeps only its last call."""
+        return self._host.calls[device]
+
+    def picture(self, screen: str = "matrix") -> Image.Image | None:
+        """What a screen shows; None if it is clear."""
+        calls = self.calls(screen)
+        return calls[-1].args[0] if calls and calls[-1].method == "show" else None
+
+    def _raise_errors(self) -> None:
+        run = self._engine.run
+        for error in (self._host.last_play and self._host.last_play.error, run and run.error):
+            if isinstance(error, Exception):
+                raise error
+
+
+class _FakeDriver:
+    def __init__(self, calls: list[Call], keep_all: bool) -> None:
+        self._calls = calls
+        self._keep_all = keep_all
+
+    def __getattr__(self, method: str) -> Callable[..., None]:
+        def note(*args: Any, **named: Any) -> None:
+            if not self._keep_all:
+                self._calls.clear()
+            self._calls.append(Call(method, (*args, *named.values())))
+
+        return note
+
+
+class _FakeHost:
+    def __init__(self, devices: Collection[str], seed: int, best: int | None) -> None:
+        self.calls: dict[str, list[Call]] = defaultdict(list)
+        self.drivers = {
+            name: _FakeDriver(self.calls[name], keep_all=name not in ("matrix", "lcd"))
+            for name in devices
+        }
+        self.readings: dict[type[Reading], Reading] = {}
+        self.unplugged: set[str] = set()
+        self.result: Result | None = None
+        self.last_play: Run | None = None
+        self._seed = seed - 1
+        self._best = best
+
+    def rest(self) -> None:
+        for name in self.drivers.keys() & {"mp3", "buzzer", "pump"}:
+            self.drivers[name].stop()
+
+    def trouble(self, device: str) -> str | None:
+        return "unplugged" if device in self.unplugged else None
+
+    def listen(self, devices: Collection[str]) -> None:
+        """The test itself chooses what to send."""
+
+    def best(self, game: str) -> int | None:
+        return self._best
+
+    def clear_best(self, game: str) -> None:
+        self._best = None
+
+    def next_seed(self) -> int:
+        self._seed += 1
+        return self._seed
+
+    def play_began(self, opening: Opening) -> None:
+        """Nothing is recorded."""
+
+    def play_heard(self, run: Run, event: Event | None) -> None:
+        """Nothing is recorded."""
+
+    def play_ended(self, run: Run, result: Result) -> None:
+        self.result, self.last_play = result, run
