@@ -1,0 +1,61 @@
+"""The games that are installed: Funfair's own, and those of other packages."""
+
+import functools
+import pkgutil
+import re
+from importlib.metadata import entry_points
+from typing import Any, NamedTuple
+
+from funfair.games.kit import Game, GameSettings, Track
+
+BUILT_IN = {
+    "maze": "funfair.games.maze.game:Maze",
+    "balloon": "funfair.games.balloon.game:Balloon",
+    "mastermind": "funfair.games.mastermind.game:Mastermind",
+    "simon": "funfair.games.simon.game:Simon",
+    "coach": "funfair.games.coach.game:Coach",
+}
+ENTRY_POINT_GROUP = "funfair.games"
+
+
+class Catalogue(NamedTuple):
+    games: dict[str, type[Game[Any]]]
+    skipped: dict[str, str]
+    """Why each game that failed to load did so."""
+
+    @property
+    def tracks(self) -> dict[int, Track]:
+        return {track.number: track for game in self.games.values() for track in game.tracks}
+
+
+@functools.cache
+def installed_games() -> Catalogue:
+    catalogue = Catalogue({}, {})
+    others = sorted(
+        (entry.name.lower(), entry.value) for entry in entry_points(group=ENTRY_POINT_GROUP)
+    )
+    for name, reference in (*BUILT_IN.items(), *others):
+        try:
+            catalogue.games[name] = _load(name, reference, catalogue)
+        except (Exception, SystemExit) as error:  # another package may fail in any way at all
+            catalogue.skipped[name] = f"the game {name} ({reference}) was skipped: {error!r}"
+    return catalogue
+
+
+def _load(name: str, reference: str, so_far: Catalogue) -> type[Game[Any]]:
+    if name in so_far.games:
+        raise ValueError("another game has that name")
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,31}", name):
+        raise ValueError("a name is up to 32 letters, digits, hyphens and underscores")
+    game = pkgutil.resolve_name(reference)
+    if not (isinstance(game, type) and issubclass(game, Game)):
+        raise TypeError("it is not a subclass of funfair.games.kit.Game")
+    if not isinstance(getattr(game, "title", None), str):
+        raise TypeError("it has no title")
+    if not isinstance(game.Settings(), GameSettings):
+        raise TypeError("its Settings is not a subclass of GameSettings")
+    taken = so_far.tracks
+    for track in game.tracks:
+        if track.number in taken or not 1 <= track.number <= 255 or not track.seconds:
+            raise ValueError(f"track {track.number} is empty, taken, or not from 1 to 255")
+    return game

@@ -1,0 +1,67 @@
+"""The `funfair` command. Each sub-command's module is loaded only when it is asked for."""
+
+import pkgutil
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from funfair.daemon import VERSION
+
+COMMANDS = {
+    "run": "run:run",
+    "demo": "panel:demo",
+    "check": "check:check",
+    "status": "status:status",
+    "watch": "status:watch",
+    "games": "status:games",
+    "scores": "status:scores",
+    "select": "control:select",
+    "start": "control:start",
+    "pause": "control:pause",
+    "resume": "control:resume",
+    "stop": "control:stop",
+    "press": "control:press",
+    "volume": "control:volume",
+    "reload": "control:reload",
+    "screenshot": "control:screenshot",
+    "sim": "sim:sim",
+    "panel": "panel:panel",
+    "doctor": "doctor:doctor",
+    "boot-settings": "doctor:boot_settings",
+    "selftest": "workshop:selftest",
+    "calibrate": "workshop:calibrate",
+    "sounds": "sounds:sounds",
+    "cards": "cards:cards",
+    "replay": "replay:replay",
+    "safe-off": "units:safe_off",
+    "matrix-helper": "units:matrix_helper",
+}
+
+
+class LazyGroup(click.Group):
+    def __init__(self, *args: Any, lazy: Mapping[str, str], **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._lazy = lazy
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *self._lazy]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._lazy:
+            return super().get_command(ctx, cmd_name)
+        command: click.Command = pkgutil.resolve_name(f"{__name__}.{self._lazy[cmd_name]}")
+        return command
+
+
+def remember_socket(context: click.Context, _option: click.Parameter, path: str | None) -> None:
+    """A group takes --socket too, and hands it down to its sub-command."""
+    if path is not None:
+        context.meta["socket"] = path
+
+
+@click.group(cls=LazyGroup, lazy=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--socket", callback=remember_socket, expose_value=False, hidden=True)
+@click.version_option(VERSION, prog_name="funfair")
+def main() -> None:
+    """A cabinet of physical games on a Raspberry Pi. With no Pi, try `funfair demo`."""

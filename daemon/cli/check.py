@@ -1,0 +1,47 @@
+"""`funfair check`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from funfair.daemon import paths
+from funfair.daemon.cli.options import config_mistakes, config_option, set_option
+from funfair.daemon.cli.printing import print_table
+from funfair.drivers.pins import HEADER
+
+
+@click.command()
+@config_option
+@set_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script.")
+def check(config: Path | None, overrides: tuple[str, ...], as_json: bool) -> None:
+    """Check a config, and print its wiring."""
+    from funfair.daemon.config import Source, load_config
+
+    path = config or paths.SYSTEM_CONFIG
+    with config_mistakes():
+        checked = load_config(Source(path, overrides))
+    for warning in checked.warnings:
+        click.echo(warning, err=True)
+    games = [name for name, game in checked.setup.games.items() if not game.lacking]
+    wiring = [
+        (device, claim.shared_as or claim.key, claim.resource, _header_pin(claim.resource))
+        for device, claim in checked.claims
+    ]
+    if as_json:
+        rows = [
+            dict(zip(("device", "use", "resource", "header_pin"), row, strict=True))
+            for row in wiring
+        ]
+        summary = {"game": checked.setup.first_game, "games": games}
+        click.echo(json.dumps({**summary, "devices": list(checked.devices), "wiring": rows}))
+        return
+    print_table(("Device", "Use", "Takes", "Header pin"), wiring)
+    click.echo(f"\nThe config is valid. It starts with {checked.setup.first_game}, ", nl=False)
+    click.echo(f"and can play {', '.join(games)}.")
+
+
+def _header_pin(resource: str) -> int | None:
+    number = resource.removeprefix("GPIO")
+    return HEADER[int(number)] if resource.startswith("GPIO") and number.isdecimal() else None

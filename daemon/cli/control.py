@@ -1,0 +1,68 @@
+"""The commands that steer a running cabinet."""
+
+import base64
+from pathlib import Path
+
+import click
+
+from funfair.daemon.cli.options import FILE, with_client, writing
+from funfair.daemon.control.client import Client
+
+BUTTON = click.Choice(
+    ["start", "select", "stop", "red", "green", "yellow", "blue"], case_sensitive=False
+)
+
+
+def _plain(method: str, summary: str) -> click.Command:
+    @click.command(method.lower(), help=summary)
+    @with_client
+    def command(client: Client) -> None:
+        client.call(f"control.{method}")
+
+    return command
+
+
+start = _plain("Start", "Start the chosen game.")
+pause = _plain("Pause", "Pause the game.")
+resume = _plain("Resume", "Go on after a pause.")
+stop = _plain("Stop", "End the game, and stop the pump and all sound.")
+reload = _plain("Reload", "Read the config again. A bad one changes nothing.")
+
+
+@click.command()
+@click.argument("game")
+@with_client
+def select(client: Client, game: str) -> None:
+    """Choose the game."""
+    client.call("control.Select", game=game)
+
+
+@click.command()
+@click.argument("button", type=BUTTON)
+@click.option("--seconds", type=click.FloatRange(0, 10), help="How long to hold it.")
+@with_client
+def press(client: Client, button: str, seconds: float | None) -> None:
+    """Press a button."""
+    client.call("control.Press", button=button, seconds=seconds)
+
+
+@click.command()
+@click.argument("level", type=click.IntRange(0, 30))
+@with_client
+def volume(client: Client, level: int) -> None:
+    """Set the volume, from 0 to 30."""
+    client.call("control.SetVolume", volume=level)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--display", type=click.Choice(["matrix", "lcd"]), help="By default, the matrix.")
+@with_client
+def screenshot(client: Client, file: Path, display: str | None) -> None:
+    """Save what a screen shows, as a PNG."""
+    if display is None:
+        devices = {device["name"] for device in client.call("control.Status")["devices"]}
+        display = "lcd" if "lcd" in devices and "matrix" not in devices else "matrix"
+    png = base64.b64decode(client.call("control.Screenshot", display=display)["png"])
+    with writing(file):
+        file.write_bytes(png)

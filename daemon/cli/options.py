@@ -1,0 +1,67 @@
+"""Options that several commands take."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from funfair.daemon.control.client import Client, ClientError
+from funfair.daemon.mistake import EXIT_STATUS, ConfigError
+
+FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
+
+
+def _chosen_socket(
+    context: click.Context, _option: click.Parameter, path: Path | None
+) -> Path | None:
+    chosen = path or context.meta.get("socket") or os.environ.get("FUNFAIR_SOCKET")
+    return Path(chosen) if chosen else None
+
+
+socket_option = click.option(
+    "--socket", type=FILE, callback=_chosen_socket, help="The control socket (or FUNFAIR_SOCKET)."
+)
+config_option = click.option("--config", type=FILE, help="The config file.")
+set_option = click.option(
+    "--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Override a key of the config."
+)
+
+
+def with_client(command: Callable[..., None]) -> Callable[..., None]:
+    """Give the command --socket, and a connected client as its first argument."""
+
+    @socket_option
+    @functools.wraps(command)
+    def connected(socket: Path | None, **arguments: Any) -> None:
+        try:
+            with Client(socket) as client:
+                command(client, **arguments)
+        except ClientError as error:
+            failure = click.ClickException(str(error))
+            if error.name.endswith("BadConfig"):
+                failure.exit_code = EXIT_STATUS  # type: ignore[misc,unused-ignore]
+            raise failure from error
+
+    return connected
+
+
+@contextlib.contextmanager
+def config_mistakes() -> Iterator[None]:
+    try:
+        yield
+    except ConfigError as error:
+        click.echo(error, err=True)
+        raise SystemExit(EXIT_STATUS) from error
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise click.ClickException(f"cannot write {path}: {error.strerror or error}") from error

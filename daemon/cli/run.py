@@ -1,0 +1,65 @@
+"""`funfair run`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from funfair.daemon import paths
+from funfair.daemon.cli.options import (
+    FOLDER,
+    config_mistakes,
+    config_option,
+    set_option,
+    socket_option,
+)
+
+
+def daemon_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of `run_daemon`, apart from --sim."""
+    for option in (
+        click.option("--seed", type=int, help="Make the games' luck repeatable."),
+        click.option("--state-dir", type=FOLDER, help="For scores, calibration and recordings."),
+        socket_option,
+        click.option("--real", multiple=True, metavar="DEVICE", help="Do not simulate this one."),
+        set_option,
+        config_option,
+    ):
+        command = option(command)
+    return command
+
+
+def run_daemon(
+    *,
+    config: Path | None,
+    overrides: tuple[str, ...],
+    sim: bool,
+    real: tuple[str, ...],
+    socket: Path | None,
+    state_dir: Path | None,
+    seed: int | None,
+    on_ready: Callable[[Path], object] = lambda _socket: None,
+) -> None:
+    from funfair.daemon.config import Source
+    from funfair.daemon.control.listener import SocketError
+    from funfair.daemon.service import Service
+
+    system = paths.runs_for_the_system(sim)
+    config = config or (paths.whole_cabinet_config() if sim else paths.SYSTEM_CONFIG)
+    socket_path = socket or (paths.SYSTEM_SOCKET if system else paths.user_socket())
+    state_dir = state_dir or (paths.SYSTEM_STATE if system else paths.user_state())
+    try:
+        with config_mistakes():
+            service = Service(Source(config, overrides, sim, real), socket_path, state_dir, seed)
+    except SocketError as error:
+        raise click.ClickException(str(error)) from error
+    service.run(lambda: on_ready(socket_path))
+
+
+@click.command()
+@daemon_options
+@click.option("--sim", is_flag=True, help="Simulate every device but those named by --real.")
+def run(**options: Any) -> None:
+    """Run the daemon."""
+    run_daemon(**options)

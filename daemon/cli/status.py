@@ -1,0 +1,130 @@
+"""The commands that only look: status, watch, games and scores."""
+
+import contextlib
+import json
+from datetime import datetime, timedelta
+from typing import Any
+
+import click
+
+from funfair.daemon.cli.options import with_client
+from funfair.daemon.cli.printing import print_table
+from funfair.daemon.control.client import Client
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script.")
+
+
+@click.command()
+@json_option
+@with_client
+def status(client: Client, as_json: bool) -> None:
+    """Show the game, the devices and the live figures."""
+    reply = client.call("control.Status")
+    if as_json:
+        click.echo(json.dumps(reply))
+        return
+    figures, result = reply["performance"], reply["last_result"]
+    latency = figures["input_latency_ms"]
+    errors = [f"{bus['errors']} on {bus['name']}" for bus in figures["buses"] if bus["errors"]]
+    rows = [
+        ("Game", _headline(reply)),
+        ("Details", _details(reply)),
+        ("Last result", result and _result(result)),
+        ("Volume", reply["volume"]),
+        (
+            "Frames",
+            "{frame_rate_hz:g} a second; {late_frames} of {frames} late".format(**figures),
+        ),
+        ("Input latency", None if latency is None else f"{latency:g} ms"),
+        ("Bus errors", ", ".join(errors) or "none"),
+        ("Funfair", f"{reply['version']}, up {timedelta(seconds=int(reply['uptime_seconds']))}"),
+        *(("Problem", problem) for problem in reply["problems"]),
+    ]
+    print_table(("", ""), (row for row in rows if row[1] not in (None, "")))
+    click.echo()
+    print_table(
+        ("Device", "State", "", ""),
+        (
+            (each["name"], each["state"], "simulated" * each["simulated"], each["detail"])
+            for each in reply["devices"]
+        ),
+    )
+
+
+@click.command()
+@json_option
+@with_client
+def watch(client: Client, as_json: bool) -> None:
+    """Print a line at each change, until Ctrl-C."""
+    with contextlib.suppress(KeyboardInterrupt):
+        for reply in client.stream("control.Watch"):
+            down = [f"({d['name']} is down)" for d in reply["devices"] if d["state"] == "down"]
+            line = "  ".join([_headline(reply), _details(reply), *down])
+            click.echo(json.dumps(reply) if as_json else line)
+
+
+@click.command()
+@json_option
+@with_client
+def games(client: Client, as_json: bool) -> None:
+    """List the games, and whether each can run."""
+    reply = client.call("control.ListGames")
+    if as_json:
+        click.echo(json.dumps(reply))
+        return
+    rows = (
+        (game["name"], game["title"], game["best"], _readiness(game)) for game in reply["games"]
+    )
+    print_table(("Name", "Title", "Best", ""), rows)
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option("--history", is_flag=True, help="Show the latest plays, not the best.")
+@click.option("--limit", type=click.IntRange(1, 1000), help="How many to show.")
+@click.option("--clear", is_flag=True, help="Forget the best scores. The history stays.")
+@json_option
+@with_client
+def scores(
+    client: Client, game: str | None, history: bool, limit: int | None, clear: bool, as_json: bool
+) -> None:
+    """Show the best scores of one game, or of all."""
+    if clear:
+        client.call("control.ClearScores", game=game)
+        return
+    reply = client.call("control.History" if history else "control.Scores", game=game, limit=limit)
+    (plays,) = reply.values()
+    if as_json:
+        click.echo(json.dumps(reply))
+    elif plays:
+        rows = ((p["game"], p["score"], p["outcome"], _local(p["ended_at"])) for p in plays)
+        print_table(("Game", "Score", "Outcome", "When"), rows)
+    else:
+        click.echo("No plays yet." if history else "No scores yet.")
+
+
+def _headline(reply: dict[str, Any]) -> str:
+    because = reply["paused_because"]
+    return f"{reply['game']}, {reply['phase']}" + (f" ({because})" if because else "")
+
+
+def _details(reply: dict[str, Any]) -> str:
+    known = ((key, value) for key, value in reply["details"].items() if value is not None)
+    return " ".join(f"{key}={json.dumps(value, separators=(',', ':'))}" for key, value in known)
+
+
+def _result(result: dict[str, Any]) -> str:
+    score = "" if result["score"] is None else f", score {result['score']}"
+    return f"{result['game']}, {result['outcome']}{score}"
+
+
+def _readiness(game: dict[str, Any]) -> str:
+    if game["lacking"]:
+        return f"needs {', '.join(game['lacking'])}"
+    if game["down"]:
+        return f"waits for {', '.join(game['down'])}"
+    return "ready" if game["offered"] else "ready, but not offered"
+
+
+def _local(utc: str) -> str:
+    return f"{datetime.fromisoformat(utc).astimezone():%Y-%m-%d %H:%M}"

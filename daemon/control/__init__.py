@@ -1,0 +1,1 @@
+"""The control socket. The `.varlink` files beside this one are its reference."""

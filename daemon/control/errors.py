@@ -1,0 +1,32 @@
+"""The name on the socket of each thing that can go wrong."""
+
+import logging
+
+from funfair.daemon.control.varlink import VarlinkError, control_error
+from funfair.daemon.mistake import ConfigError
+from funfair.daemon.score_file import StorageError
+from funfair.drivers.buses.gatekeeper import BusyError
+from funfair.drivers.operator import ProcedureError
+from funfair.games.kit._engine import DeviceDownError, UnknownGameError, WrongPhaseError
+
+log = logging.getLogger(__name__)
+
+
+def as_varlink_error(error: BaseException) -> VarlinkError:
+    match error:
+        case VarlinkError():
+            return error
+        case WrongPhaseError():
+            return control_error("WrongPhase", error)
+        case UnknownGameError():
+            return control_error("UnknownGame", error)
+        case DeviceDownError():
+            return control_error("DeviceDown", error, device=error.device)
+        case ConfigError():
+            return control_error("BadConfig", error)
+        case BusyError():
+            return control_error("LimitExceeded", error)
+        case TimeoutError() | StorageError() | ProcedureError():
+            return control_error("Failed", error)
+    log.error("a call failed", exc_info=error)
+    return control_error("Failed", f"{error!r}; the log has more")

@@ -1,0 +1,72 @@
+"""The streams: status for watchers, and outputs for the panel."""
+
+import binascii
+import io
+from collections import deque
+
+from PIL import Image
+
+from funfair.daemon.cabinet import Cabinet
+from funfair.daemon.control.varlink import Feed, Parameters
+from funfair.daemon.devices import SHARED_CHIPS
+from funfair.daemon.logs import Entry
+
+
+class PngCache:
+    """However many clients ask, a frame is encoded once."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, tuple[Image.Image, str]] = {}
+
+    def png(self, key: str, picture: Image.Image) -> str:
+        last = self._last.get(key)
+        if last is None or (last[0] is not picture and last[0] != picture):
+            file = io.BytesIO()
+            picture.save(file, "PNG", compress_level=1)
+            last = picture, binascii.b2a_base64(file.getbuffer(), newline=False).decode()
+        self._last[key] = picture, last[1]
+        return last[1]
+
+
+class StatusFeed(Feed):
+    gap_seconds = 0.1
+
+    def __init__(self, cabinet: Cabinet) -> None:
+        self._cabinet = cabinet
+        self._told: object = None
+
+    def news(self) -> Parameters | None:
+        if (state := self._cabinet.state()) == self._told:
+            return None
+        self._told = state
+        return self._cabinet.status(state)
+
+
+class OutputFeed(Feed):
+    gap_seconds = 1 / 40
+
+    def __init__(self, cabinet: Cabinet, recent: deque[Entry], pngs: PngCache) -> None:
+        self._cabinet = cabinet
+        self._recent = recent
+        self._pngs = pngs
+        self._told: dict[str, object] = {}
+        self._last_entry = 0
+
+    def news(self) -> Parameters | None:
+        hardware = self._cabinet.hardware
+        changed = {}
+        for name, driver in hardware.drivers.items():
+            view = driver.view()
+            if isinstance(view, Image.Image):
+                view = {"png": self._pngs.png(name, view)}
+            elif name in hardware.models and name not in SHARED_CHIPS:
+                view = {**(view if isinstance(view, dict) else {}), **hardware.models[name].get()}
+            if view is not None and view != self._told.get(name):
+                self._told[name] = changed[name] = view
+        entries = [entry for entry in self._recent.copy() if entry.number > self._last_entry]
+        if entries:
+            self._last_entry = entries[-1].number
+        events = [
+            {"time": entry.time, "level": entry.level, "text": entry.text} for entry in entries
+        ]
+        return {"devices": changed, "events": events} if changed or events else None

@@ -1,0 +1,155 @@
+"""org.funfair.control."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from funfair.daemon.cabinet import Cabinet
+from funfair.daemon.config import LOUDEST
+from funfair.daemon.control.feeds import OutputFeed, PngCache, StatusFeed
+from funfair.daemon.control.varlink import Feed, Interface, Parameters, control_error, service_error
+from funfair.daemon.logs import Entry
+from funfair.daemon.workshop import Workshop
+from funfair.games.kit._engine import DeviceDownError, Engine, UnknownGameError
+from funfair.games.kit._events import BUTTONS
+
+Limit = Annotated[int, Meta(ge=1, le=1000)]
+
+
+class ControlMethods(Interface):
+    name = "org.funfair.control"
+
+    def __init__(
+        self,
+        cabinet: Cabinet,
+        workshop: Workshop,
+        recent: deque[Entry],
+        reload: Callable[[], Future[None]],
+    ) -> None:
+        self._cabinet = cabinet
+        self._game = cabinet.game
+        self._workshop = workshop
+        self._recent = recent
+        self._reload = reload
+        self._pngs = PngCache()
+
+    def status(self) -> Parameters:
+        return self._cabinet.status()
+
+    def watch(self) -> Feed:
+        return StatusFeed(self._cabinet)
+
+    def outputs(self) -> Feed:
+        return OutputFeed(self._cabinet, self._recent, self._pngs)
+
+    def list_games(self) -> Parameters:
+        setup, hardware = self._cabinet.config.setup, self._cabinet.hardware
+        games = []
+        for name, (game, _, needs, lacking, offered) in setup.games.items():
+            down = [device for device in ("buttons", *needs.devices) if hardware.trouble(device)]
+            buttons = {"start", "select", "stop", *needs.buttons, *needs.uses_buttons}
+            games.append(
+                {
+                    "name": name,
+                    "title": game.title,
+                    "how_to_play": game.how_to_play,
+                    "offered": offered and not lacking,
+                    "lacking": lacking,
+                    "down": down,
+                    "devices": [d for d in hardware.drivers if d in (*needs.devices, *needs.uses)],
+                    "buttons": [b for b in BUTTONS if b in buttons & setup.wiring.buttons],
+                    "best": self._cabinet.scores.bests.get(name),
+                    "lowest_score_wins": game.lowest_score_wins,
+                }
+            )
+        return {"games": games}
+
+    def select(self, game: str) -> Future[None]:
+        name = self._known(game)
+        return self._game.command(lambda engine: engine.select(name))
+
+    def start(self) -> Future[None]:
+        return self._game.command(Engine.start)
+
+    def pause(self) -> Future[None]:
+        return self._game.command(Engine.pause)
+
+    def resume(self) -> Future[None]:
+        return self._game.command(Engine.resume)
+
+    def stop(self) -> Future[None]:
+        self._workshop.abort("it was told to stop")
+        self._cabinet.hardware.rest()  # at once, even if the game thread is stuck
+        return self._game.stop()
+
+    def press(
+        self, button: str, seconds: Annotated[float, Meta(ge=0, le=10)] = 0.05
+    ) -> Future[None]:
+        if button.lower() not in BUTTONS:
+            raise service_error("InvalidParameter", parameter="button")
+        if button.lower() == "stop":
+            return self.stop()
+        return self._game.press(button.lower(), seconds)
+
+    def set_volume(self, volume: Annotated[int, Meta(ge=0, le=LOUDEST)]) -> None:
+        self._cabinet.set_volume(volume)
+
+    def screenshot(self, display: Literal["matrix", "lcd"]) -> Parameters:
+        hardware = self._cabinet.hardware
+        if display not in hardware.drivers:
+            raise DeviceDownError(display, "the config has none")
+        model: Any = hardware.models.get(display)
+        picture: Any = model.picture() if model else hardware.drivers[display].view()
+        return {"png": self._pngs.png(f"screenshot of {display}", picture)}
+
+    def scores(self, game: str | None = None, limit: Limit = 10) -> Future[Parameters]:
+        return _under("scores", self._cabinet.scores.ranking(game and self._known(game), limit))
+
+    def history(self, game: str | None = None, limit: Limit = 20) -> Future[Parameters]:
+        return _under("plays", self._cabinet.scores.history(game and self._known(game), limit))
+
+    def clear_scores(self, game: str | None = None) -> Future[None]:
+        games = list(self._cabinet.config.setup.games) if game is None else [self._known(game)]
+        done: Future[None] = Future()
+
+        def clear(engine: Engine) -> None:
+            for name in games:
+                self._game.host.clear_best(name)
+            engine.best_changed()
+
+        def report() -> None:
+            if error := cleared.exception():
+                done.set_exception(error)
+            elif problem := self._cabinet.scores.problem:
+                done.set_exception(control_error("Failed", problem))
+            else:
+                done.set_result(None)
+
+        cleared = self._game.command(clear)
+        cleared.add_done_callback(lambda _: self._cabinet.disk.post(report))  # behind the writes
+        return done
+
+    def reload(self) -> Future[None]:
+        return self._reload()
+
+    def _known(self, game: str) -> str:
+        games = self._cabinet.config.setup.games
+        if game.lower() not in games:
+            raise UnknownGameError(f"there is no game {game[:40]!r}; there are {', '.join(games)}")
+        return game.lower()
+
+
+def _under(key: str, future: Future[Any]) -> Future[Parameters]:
+    wrapped: Future[Parameters] = Future()
+
+    def wrap(_: object) -> None:
+        if error := future.exception():
+            wrapped.set_exception(error)
+        else:
+            wrapped.set_result({key: future.result()})
+
+    future.add_done_callback(wrap)
+    return wrapped

@@ -1,0 +1,65 @@
+"""The one table of devices: each one's driver, and the events that its reports become."""
+
+import pkgutil
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from funfair.games.kit import Event, Light, Press, Release, Tilt, Touch
+
+
+class StoredBests(Event, frozen=True):
+    """What the EEPROM holds. It goes to the scores, not to a game."""
+
+    bests: dict[str, int]
+
+
+class Device(NamedTuple):
+    """`"adxl345:Adxl345"` names a driver, and its model `Adxl345Model` in `sim/adxl345.py`.
+
+    They are imported by name, so that a cabinet loads only the drivers that it has.
+    """
+
+    driver: str | Mapping[str, str]
+    """A mapping goes by the table's `chip` key, and its first entry is the default."""
+    events: tuple[type[Event], ...] = ()
+
+    def driver_class(self, chip: str | None) -> Any:
+        return pkgutil.resolve_name(f"funfair.drivers.{self._name(chip)}")
+
+    def model_class(self, chip: str | None) -> Any:
+        return pkgutil.resolve_name(f"funfair.drivers.sim.{self._name(chip)}Model")
+
+    def _name(self, chip: str | None) -> str:
+        if isinstance(self.driver, str):
+            return self.driver
+        return self.driver[chip or next(iter(self.driver))]
+
+
+# In order of starting: first what must be driven low at once, then the chips that others stand on.
+DEVICES = {
+    "pump": Device("pump:Pump"),
+    "valve": Device("valve:Valve"),
+    "buzzer": Device("buzzer:Buzzer"),
+    "expander": Device("mcp23017:Mcp23017"),
+    "adc": Device("mcp3008:Mcp3008"),
+    "buttons": Device("buttons:Buttons", (Press, Release)),
+    "leds": Device("leds:Leds"),
+    "matrix": Device("hub75:Hub75"),
+    "accelerometer": Device("adxl345:Adxl345", (Tilt,)),
+    "mp3": Device("yx5300:Yx5300"),
+    "digits": Device(
+        {"74hc595": "hc595:Hc595", "tm1637": "tm1637:Tm1637", "max7219": "max7219:Max7219"}
+    ),
+    "card_reader": Device("card_reader:CardReader"),
+    "sticks": Device("sticks:Sticks"),
+    "lcd": Device("ili9341:Ili9341"),
+    "touch": Device("ft6236:Ft6236", (Touch,)),
+    "light": Device("ltr329:Ltr329", (Light,)),
+    "eeprom": Device("eeprom:Eeprom", (StoredBests,)),
+    "link": Device("serial_link:SerialLink"),
+    "network": Device("udp_link:UdpLink"),
+    "radio": Device("xbee:Xbee"),
+}
+
+SHARED_CHIPS = ("expander", "adc")
+SCREENS = ("matrix", "lcd")

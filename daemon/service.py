@@ -1,0 +1,155 @@
+"""The daemon's life as a process: start, reload, signals and a tidy end."""
+
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
+from pathlib import Path
+from typing import Any
+
+from funfair.daemon import VERSION, safe_off
+from funfair.daemon.cabinet import Cabinet
+from funfair.daemon.config import Config, Source, load_config
+from funfair.daemon.control.listener import Listener
+from funfair.daemon.control.methods import ControlMethods
+from funfair.daemon.control.server import Server
+from funfair.daemon.control.sim_methods import SimMethods
+from funfair.daemon.control.workshop_methods import WorkshopMethods
+from funfair.daemon.logs import Log
+from funfair.daemon.mistake import ConfigError
+from funfair.daemon.supervisor import Supervisor, systemd_notifier
+from funfair.daemon.workshop import Workshop
+from funfair.drivers.buses.gatekeeper import RealTime
+from funfair.drivers.buses.stream import StreamGatekeeper
+
+log = logging.getLogger(__name__)
+
+FIRST_TRY_SECONDS = 8.0
+STEP_SECONDS = 1.5  # for each step of shutting down; a stuck thread is left behind
+# A thread that wakes waits this long for a busy one to hand over the GIL. Python's own is 5 ms.
+SWITCH_INTERVAL_SECONDS = 0.0005
+
+
+class Service:
+    def __init__(
+        self, source: Source, socket_path: Path, state_dir: Path, seed: int | None
+    ) -> None:
+        """Raises `ConfigError` or `SocketError`, before any hardware is touched."""
+        self._log = Log()
+        self._notify = systemd_notifier()
+        self._source = source
+        self._socket_path = socket_path
+        try:
+            config = load_config(source)
+        except ConfigError as error:
+            self._notify(f"STATUS={error}")
+            raise
+        self._listener = Listener(socket_path)
+        sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+        self._main = StreamGatekeeper("main", RealTime())
+        self._catch_signals()
+        watchdog_usec = int(os.environ.get("WATCHDOG_USEC", 0))
+        self._supervisor = Supervisor(self._main, self._notify, watchdog_usec)
+        safe_off.leave_note(socket_path, config.devices)
+        self.cabinet = Cabinet(config, RealTime(), state_dir, seed, self._supervisor.devices_in_use)
+        self._supervisor.cabinet = self.cabinet
+        self._workshop = Workshop(self.cabinet, self._supervisor.devices_in_use)
+
+    def run(self, on_ready: Callable[[], object] = lambda: None) -> None:
+        """Returns after SIGTERM or SIGINT."""
+        cabinet = self.cabinet
+        interfaces = [
+            ControlMethods(cabinet, self._workshop, self._log.recent, self._reload_soon),
+            SimMethods(cabinet),
+            WorkshopMethods(self._workshop),
+        ]
+        server = Server(self._listener.socket, interfaces, RealTime())
+        try:
+            self._wait_for([cabinet.loaded], FIRST_TRY_SECONDS)
+            self._open()
+            gc.freeze()  # what is here now stays for good, so collections need not pause over it
+            server.start()
+            log.info("Funfair %s is ready on %s", VERSION, self._socket_path)
+            self._notify("READY=1")
+            on_ready()
+            self._main.post(self._supervisor.tick)
+            self._main.serve()
+        finally:
+            self._notify("STOPPING=1")
+            self._end_play("shutting down")
+            server.close()
+            self._close_hardware()
+            cabinet.scores.close()
+            cabinet.disk.close()
+            self._wait_for([cabinet.disk.closed], 5)
+            self._listener.close()
+            self._log.drain()
+
+    def _reload_soon(self) -> Future[None]:
+        return self._main.submit(self._reload)
+
+    def _reload(self) -> None:
+        try:
+            config = load_config(self._source)
+        except ConfigError as error:
+            log.error("not reloaded, and the running config stays: %s", error)
+            raise
+        self._notify(f"RELOADING=1\nMONOTONIC_USEC={time.monotonic_ns() // 1000}")
+        self._end_play("reloading its config")
+        self._adopt(config)
+        self._open()
+        log.info("reloaded %s", self._source.path)
+        self._notify("READY=1")
+
+    def _adopt(self, config: Config) -> None:
+        rewired = config.devices != self.cabinet.config.devices
+        self.cabinet.configure(config)
+        if rewired:
+            self._close_hardware()
+            safe_off.leave_note(self._socket_path, config.devices)
+            self.cabinet.wire_up()
+
+    def _open(self) -> None:
+        for warning in self.cabinet.config.warnings:
+            log.warning("%s", warning)
+        self._wait_until(self.cabinet.hardware.all_tried.wait, FIRST_TRY_SECONDS)
+        self._wait_for([self.cabinet.open()], STEP_SECONDS)
+
+    def _end_play(self, because: str) -> None:
+        self.cabinet.hardware.rest()  # at once, even if the game thread is stuck
+        self._wait_for([self._workshop.abort(because)], STEP_SECONDS)
+        self._wait_for([self.cabinet.game.close(because)], STEP_SECONDS)
+
+    def _close_hardware(self) -> None:
+        self._wait_for(self.cabinet.hardware.retire(), STEP_SECONDS)
+        self._wait_for(self.cabinet.hardware.close(), STEP_SECONDS)
+
+    def _wait_for(self, futures: Iterable[Future[Any]], seconds: float) -> None:
+        self._wait_until(lambda timeout: not wait(futures, timeout).not_done, seconds)
+
+    def _wait_until(self, wait_a_while: Callable[[float], bool], seconds: float) -> None:
+        """The watch goes on meanwhile."""
+        deadline = time.monotonic() + seconds
+        while not wait_a_while(0.1) and time.monotonic() < deadline:
+            self._supervisor.tick()
+
+    def _catch_signals(self) -> None:
+        """Signals arrive as bytes on a socket, and so as ordinary jobs of the main thread."""
+        self._signals, self._signal_writer = socket.socketpair()
+        self._signal_writer.setblocking(False)
+        signal.set_wakeup_fd(self._signal_writer.fileno())
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda _number, _frame: None)
+        self._main.watch(self._signals, self._signalled)
+
+    def _signalled(self) -> None:
+        if set(self._signals.recv(64)) == {signal.SIGHUP}:
+            self._reload_soon()
+        else:
+            self._main.unwatch(self._signals)
+            self._main.close()

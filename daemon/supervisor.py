@@ -1,0 +1,77 @@
+"""The main thread's watch: it marks hung buses, and feeds systemd's watchdog."""
+
+import functools
+import logging
+import math
+import os
+from collections.abc import Callable, Collection
+
+from funfair.daemon.cabinet import Cabinet
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Timer
+
+log = logging.getLogger(__name__)
+
+IDLE_TICK_SECONDS = 1.0
+BUSY_TICK_SECONDS = 0.2
+# A frozen process ends no lease. Then only the watchdog, and ExecStopPost after it, stop the pump.
+PUMP_WATCHDOG_USEC = 1_000_000
+
+Notify = Callable[[str], object]
+
+
+@functools.cache
+def systemd_notifier() -> Notify:
+    if "NOTIFY_SOCKET" in os.environ:
+        try:
+            from systemd.daemon import notify
+        except ImportError:
+            log.warning("systemd-python is missing, so systemd will hear nothing from Funfair")
+        else:
+            notifier: Notify = notify
+            return notifier
+    return lambda _message: None
+
+
+class Supervisor:
+    def __init__(self, main: Gatekeeper, notify: Notify, watchdog_usec: int) -> None:
+        self.cabinet: Cabinet | None = None
+        self._main = main
+        self._notify = notify
+        self._usual_watchdog_usec = self._watchdog_usec = watchdog_usec
+        self._tick_seconds = IDLE_TICK_SECONDS
+        self._timer: Timer | None = None
+        self._status_line = ""
+
+    def devices_in_use(self, devices: Collection[str]) -> None:
+        """Any thread. It is called before the first command to those devices."""
+        usual = self._usual_watchdog_usec
+        wanted = min(usual, PUMP_WATCHDOG_USEC) if "pump" in devices else usual
+        if wanted != self._watchdog_usec:
+            self._watchdog_usec = wanted
+            self._notify(f"WATCHDOG_USEC={wanted}")
+        self._tick_seconds = BUSY_TICK_SECONDS if devices else IDLE_TICK_SECONDS
+        self._main.post(self.tick)
+
+    def tick(self) -> None:
+        """Look at everything now, and again on the next beat."""
+        now = self._main.now()
+        if self._timer is not None:
+            self._timer.cancel()
+        period = min(self._tick_seconds, self._watchdog_usec / 4e6 or math.inf)
+        self._timer = self._main.call_at((math.floor(now / period + 1e-6) + 1) * period, self.tick)
+        if (cabinet := self.cabinet) is None:
+            return
+        cabinet.hardware.mark_hung_buses()
+        cabinet.game.meter.tick(now)
+        vital = [cabinet.game.thread, *(b for b in cabinet.hardware.buses if b.name == "gpio")]
+        if self._watchdog_usec and not any(thread.hung for thread in vital):
+            self._notify("WATCHDOG=1")
+        if (line := _status_line(cabinet)) != self._status_line:
+            self._status_line = line
+            self._notify(f"STATUS={line}")
+
+
+def _status_line(cabinet: Cabinet) -> str:
+    snapshot, drivers = cabinet.game.snapshot, cabinet.hardware.drivers
+    down = [name for name, driver in drivers.items() if driver.health.state == "down"]
+    return f"{snapshot.game}: {snapshot.phase}" + (f"; down: {', '.join(down)}" if down else "")
