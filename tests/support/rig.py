@@ -1,0 +1,156 @@
+"""A whole simulated cabinet on a fake clock: the real drivers and games, but no threads."""
+
+import json
+from pathlib import Path
+
+import msgspec
+
+from funfair.daemon.cabinet import Cabinet
+from funfair.daemon.config import Source, load_config
+from funfair.daemon.devices import DEVICES
+from funfair.daemon.tables import read_table
+from funfair.drivers.board import Board
+from funfair.drivers.sim.world import World
+from funfair.games.kit._engine import Engine
+
+CONFIGS = Path(__file__).parents[2] / "config"
+
+
+class FakeTime:
+    """Steps gatekeepers by hand. A `hang` fault would block the test: that needs a live daemon."""
+
+    def __init__(self):
+        self._now = 1000.0
+        self.gatekeepers = []
+
+    def now(self):
+        return self._now
+
+    def launch(self, gatekeeper):
+        self.gatekeepers.append(gatekeeper)
+
+    def wait(self, seconds=0.0):
+        end = self._now + seconds
+        while True:
+            while sum(gatekeeper.step() for gatekeeper in self.gatekeepers):
+                pass
+            self.gatekeepers = [each for each in self.gatekeepers if not each.closed.done()]
+            due = min((each.next_due for each in self.gatekeepers), default=end + 1)
+            if due > end:
+                break
+            self._now = max(self._now, due)
+        self._now = end
+
+    def until(self, condition, seconds=10.0, step=0.01):
+        """Let time pass until `condition()` is true, and return its value."""
+        end = self._now + seconds
+        while not (value := condition()):
+            assert self._now < end, f"still not so after {seconds} s"
+            self.wait(step)
+        return value
+
+    def close(self):
+        for gatekeeper in self.gatekeepers:
+            gatekeeper.close()
+        self.wait()
+
+
+class _Simulated:
+    def wait(self, seconds=0.0):
+        self.time.wait(seconds)
+
+    def until(self, condition, seconds=10.0, step=0.01):
+        return self.time.until(condition, seconds, step)
+
+    def set(self, device, **value):
+        self.models[device].set(value)
+        self.wait()
+
+    def get(self, device):
+        return self.models[device].get()
+
+    def fault(self, device, kind):
+        self.models[device].set_fault(kind)
+        self.wait()
+
+    def press(self, button, seconds=0.05):
+        """Press the simulated button itself."""
+        self.set("buttons", **{button: True})
+        self.wait(seconds)
+        self.set("buttons", **{button: False})
+        self.wait(0.05)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.time.close()
+
+
+class Parts(_Simulated):
+    """Some drivers on their models, with no game: `Parts(buzzer={"pin": 15})`."""
+
+    def __init__(self, **tables):
+        self.time = FakeTime()
+        self.world = World(self.time, {1: 2.0, 2: 3.0})
+        self.board = Board(self.world, self.time)
+        self.models, self.drivers = self.world.models, self.board.drivers
+        self.reports = []
+        for name in filter(tables.__contains__, DEVICES):
+            device, chip = DEVICES[name], tables[name].get("chip")
+            driver = device.driver_class(chip)
+            settings = read_table(tables[name], driver.Settings, name)
+            self.models[name] = device.model_class(chip)(settings, self.world)
+            self.drivers[name] = driver(settings, self.board, lambda *r: self.reports.append(r))
+
+    def start(self):
+        for driver in self.drivers.values():
+            driver.start(lambda: None)
+        self.until(lambda: all(d.health.state != "starting" for d in self.drivers.values()))
+        self.wait()
+        return self
+
+    __enter__ = start
+
+
+class Rig(_Simulated):
+    """`config` is a name in config/, or a path. It begins on the title screen."""
+
+    def __init__(self, state_dir, config="funfair", *overrides, seed=0, time=None):
+        path = config if isinstance(config, Path) else CONFIGS / f"{config}.toml"
+        self.time = time or FakeTime()
+        loaded = load_config(Source(path, overrides, simulate=True))
+        self.cabinet = Cabinet(loaded, self.time, state_dir, seed)
+        self.models, self.drivers = self.cabinet.hardware.models, self.cabinet.hardware.drivers
+        self.until(self.cabinet.hardware.all_tried.is_set)
+        self.result_of(self.cabinet.open())
+
+    def result_of(self, future):
+        self.wait()
+        self.until(future.done)
+        return future.result()
+
+    def do(self, command, *args):
+        """A command of the engine, as the socket gives it: "start", "select", "pause" and so on."""
+        method = getattr(Engine, command)
+        self.result_of(self.cabinet.game.command(lambda engine: method(engine, *args)))
+
+    def screenshot(self, display="matrix"):
+        return self.models[display].picture()
+
+    @property
+    def status(self):
+        return json.loads(msgspec.json.encode(self.cabinet.status()))
+
+    @property
+    def phase(self):
+        return self.cabinet.game.snapshot.phase
+
+    @property
+    def details(self):
+        return json.loads(self.cabinet.game.snapshot.details)
+
+    @property
+    def game(self):
+        """The running instance, for a test that must see its secrets."""
+        return self.cabinet.game._engine.run.game
