@@ -1,0 +1,82 @@
+"""`funfair doctor` and `funfair boot-settings`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from funfair.daemon import paths
+from funfair.daemon.cli.options import FOLDER, config_mistakes, config_option, socket_option
+from funfair.daemon.cli.printing import print_table
+from funfair.daemon.mistake import ConfigError
+
+if TYPE_CHECKING:
+    from funfair.daemon.doctor.checks import Problem
+
+
+@click.command()
+@config_option
+@socket_option
+def doctor(config: Path | None, socket: Path | None) -> None:
+    """Find what stops the cabinet, and print the fix."""
+    from funfair.daemon.config import Source, load_config
+    from funfair.daemon.doctor import live
+    from funfair.daemon.doctor.checks import CHECKS, Problem
+    from funfair.daemon.doctor.machine import Machine
+    from funfair.daemon.doctor.needs import Needs
+
+    try:
+        devices = load_config(Source(config or paths.SYSTEM_CONFIG)).devices
+    except ConfigError as error:
+        # Every other check starts from the wiring.
+        _report("Config", [Problem(str(error), "correct that, and run the doctor again")])
+        raise SystemExit(1) from error
+    machine, needs = Machine(), Needs(devices)
+    found = _report("Config", [])
+    found += sum(_report(title, check(machine, needs)) for title, check in CHECKS.items())
+    found += _report("Devices", live.devices(socket, devices))
+    if found:
+        click.echo(f"\nProblems found: {found}. Start with the first, which may cause the others.")
+        raise SystemExit(1)
+    click.echo("\nNo problem found. To try each button, light and sound: funfair selftest")
+
+
+def _report(title: str, findings: "Iterable[Problem]") -> int:
+    problems = list(findings)
+    verdict = click.style("FAIL", "red", bold=True) if problems else click.style("ok  ", "green")
+    click.echo(f"{verdict}  {title}")
+    for problem in problems:
+        click.echo(f"      {problem.what}\n        fix: {problem.fix}")
+    return len(problems)
+
+
+@click.command("boot-settings")
+@config_option
+@click.option("--apply", is_flag=True, help="Change the boot files, and keep a backup of each.")
+@click.option("--boot-dir", type=FOLDER, help="Where config.txt is, if not in /boot/firmware.")
+def boot_settings(config: Path | None, apply: bool, boot_dir: Path | None) -> None:
+    """Show the boot settings that the wiring needs."""
+    from funfair.daemon import boot_settings as boot
+    from funfair.daemon.config import Source, load_config
+    from funfair.daemon.doctor.needs import Needs
+
+    with config_mistakes():
+        needs = Needs(load_config(Source(config or paths.SYSTEM_CONFIG)).devices)
+    try:
+        if not (apply or boot_dir or (boot.BOOT_FOLDER / "config.txt").exists()):
+            click.echo(f"There is no {boot.BOOT_FOLDER}/config.txt here. A Pi would need:\n")
+            print_table(("File", "Do", "Setting", "Why"), boot.from_scratch(needs))
+            return
+        plan = boot.plan(needs, boot_dir or boot.BOOT_FOLDER)
+        if not plan.changes:
+            click.echo("The boot files already suit the wiring.")
+            return
+        print_table(("File", "Do", "Setting", "Why"), plan.changes)
+        if apply:
+            backups = " and ".join(map(str, plan.apply()))
+            click.echo(f"\nDone, with a backup in {backups}. To finish: sudo reboot")
+        else:
+            click.echo("\nNothing was changed. To do it: sudo funfair boot-settings --apply")
+    except boot.BootError as error:
+        raise click.ClickException(str(error)) from error

@@ -1,0 +1,1 @@
+"""Finds what stops a cabinet, and says how to mend it."""

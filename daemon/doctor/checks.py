@@ -1,0 +1,206 @@
+"""The checks of the computer. Each yields the problems that it finds, with their fixes."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from funfair.daemon import boot_settings, paths
+from funfair.daemon.doctor.machine import Machine
+from funfair.daemon.doctor.needs import UART_PINS, Needs
+
+APPLY = "sudo funfair boot-settings --apply && sudo reboot"
+REINSTALL = "run `sudo make install` in the Funfair checkout"
+
+
+class Problem(NamedTuple):
+    what: str
+    fix: str
+
+
+def boot_files(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    if not machine.is_pi:
+        return
+    try:
+        changes = boot_settings.plan(needs, machine.path(boot_settings.BOOT_FOLDER)).changes
+    except boot_settings.BootError as error:
+        yield Problem(str(error), "then see what is needed with `funfair boot-settings`")
+        return
+    if changes:
+        edits = "; ".join(f"{change.verb} {change.text}" for change in changes)
+        yield Problem(f"the boot files do not suit the wiring: {edits}", APPLY)
+
+
+def buses(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    if needs.gpio_chip and not machine.glob("/dev/gpiochip*"):
+        yield Problem("this computer has no GPIO pins", "use a Raspberry Pi, or `funfair demo`")
+    if needs.matrix and machine.is_pi5 and not machine.exists("/dev/pio0"):
+        yield Problem(
+            "there is no /dev/pio0, through which a Pi 5 drives the matrix",
+            "sudo apt update && sudo apt full-upgrade && sudo rpi-eeprom-update -a && sudo reboot",
+        )
+    for file, devices in needs.files.items():
+        if not machine.exists(file):
+            what = f"there is no {file} for {', '.join(devices)}"
+            yield Problem(what, _how_to_get(file, machine, needs))
+
+
+def _how_to_get(file: str, machine: Machine, needs: Needs) -> str:
+    if match := re.fullmatch(r"/dev/i2c-(\d+)", file):
+        if machine.exists(f"/sys/bus/i2c/devices/i2c-{match[1]}"):
+            return "the bus is on, and lacks only its device file: sudo modprobe i2c-dev"
+        if int(match[1]) > 1:
+            return f"add that bus's overlay, such as dtoverlay=i2c{match[1]}, to config.txt"
+    elif file in needs.ports and not re.fullmatch(r"/dev/(serial0|ttyS0|ttyAMA0)", file):
+        others = ", ".join(machine.glob("/dev/serial/by-id/*")) or "none"
+        return f"plug its adapter in, or correct `port` (adapters plugged in now: {others})"
+    return f"turn the bus on: {APPLY}"
+
+
+def permissions(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    if not machine.has_service_user:
+        yield Problem("the service is not installed: there is no user funfair", REINSTALL)
+        return
+    chips = ["/dev/gpiochip0"] if needs.gpio_chip else []
+    for file in filter(machine.exists, (*chips, *needs.files)):
+        if not machine.service_may(file, os.R_OK | os.W_OK):
+            group = "dialout" if file in needs.ports else re.findall("gpio|i2c|spi", file)[0]
+            yield Problem(
+                f"the service may not open {file}",
+                f"sudo chgrp {group} {file} && sudo chmod g+rw {file}; if a reboot undoes that, "
+                "look in /etc/udev/rules.d for the rule that does",
+            )
+    config = str(paths.SYSTEM_CONFIG)
+    if machine.exists(config) and not machine.service_may(config, os.R_OK):
+        yield Problem(f"the service may not read {config}", f"sudo chmod a+r {config}")
+
+
+def serial_console(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    users = {machine.kernel_name(port): device for port, device in needs.ports.items()}
+    for pin in UART_PINS & needs.pins.keys():
+        header = "ttyAMA0" if machine.is_pi5 else machine.kernel_name("/dev/serial0")
+        users.setdefault(header, needs.pins[pin])
+    consoles = re.findall(r"\bconsole=(\w+)", machine.read("/proc/cmdline"))
+    for tty, device in users.items():
+        what = f"a login console on {tty} is in the way of {device}"
+        getty = f"serial-getty@{tty}.service"
+        if tty in consoles:
+            yield Problem(what, f"take its console= out of cmdline.txt: {APPLY}")
+        elif machine.path(f"/etc/systemd/system/getty.target.wants/{getty}").is_symlink():
+            yield Problem(what, f"sudo systemctl disable --now {getty}")
+
+
+def port_names(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    for port, device in needs.ports.items():
+        if not machine.exists(port):
+            continue
+        tty = machine.kernel_name(port)
+        if re.fullmatch(r"/dev/tty(USB|ACM)\d+", port):
+            yield Problem(
+                f"{port} may be another adapter after the next boot",
+                f'under [devices.{device}], set port = "{_lasting_name(tty, machine)}"',
+            )
+        elif port == "/dev/serial0" and tty == "ttyAMA10":
+            yield Problem(f"{port} is the Pi 5's debug connector, not pins 14 and 15", APPLY)
+        elif tty == machine.kernel_name("/dev/serial1"):
+            yield Problem(
+                f"{port} leads to the Bluetooth chip, not to pins 14 and 15",
+                f'under [devices.{device}], set port = "/dev/serial0"',
+            )
+
+
+def _lasting_name(tty: str, machine: Machine) -> str:
+    by_id = {machine.kernel_name(link): link for link in machine.glob("/dev/serial/by-id/*")}
+    by_path = {machine.kernel_name(link): link for link in machine.glob("/dev/serial/by-path/*")}
+    # Twin adapters with no serial number share one id, and only their sockets tell them apart.
+    twins = len(by_id) < len(by_path)
+    return (by_path if twins else by_id).get(tty, "/dev/serial/by-id/...")
+
+
+def kernel_modules(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    if needs.pwm_block and "snd_bcm2835" in machine.modules:
+        yield Problem("the sound module snd_bcm2835 holds the PWM that the matrix needs", APPLY)
+    one_wire = re.search(
+        r"^dtoverlay=w1-gpio\b(?:.*gpiopin=(\d+))?",
+        machine.read(f"{boot_settings.BOOT_FOLDER}/config.txt"),
+        re.MULTILINE,
+    )
+    if one_wire and (pin := int(one_wire[1] or 4)) in needs.pins:
+        yield Problem(
+            f"1-Wire holds GPIO{pin}, which {needs.pins[pin]} needs",
+            "take dtoverlay=w1-gpio out of config.txt, and reboot",
+        )
+
+
+def outputs_after_a_crash(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    if not (needs.load_pins and machine.is_pi):
+        return
+    driver = "pinctrl_rp1" if machine.is_pi5 else "pinctrl_bcm2835"
+    persists = machine.read(f"/sys/module/{driver}/parameters/persist_gpio_outputs")
+    loads = ", ".join(needs.pins[pin] for pin in needs.load_pins)
+    risk = f"after a crash, the kernel would go on driving {loads}"
+    if not persists:
+        upgrade = "sudo apt update && sudo apt full-upgrade"
+        yield Problem(f"this kernel is too old for strict_gpiod: {risk}", f"{upgrade} && {APPLY}")
+    elif persists != "N":
+        yield Problem(f"strict_gpiod is off: {risk}", APPLY)
+
+
+def libraries(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    for library, needed, purpose in (
+        ("lgpio", needs.gpio_chip, "the GPIO pins"),
+        ("spidev", needs.chip_selects, "SPI"),
+        ("rgbmatrix", needs.matrix, "the matrix"),
+        ("systemd.daemon", machine.has_service_user, "the service"),
+    ):
+        if needed and not machine.has_library(library):
+            yield Problem(f"the library {library}, for {purpose}, is missing", REINSTALL)
+
+
+def power(machine: Machine, _needs: Needs) -> Iterator[Problem]:
+    fix = (
+        "use the Pi's official supply with a short cable, and feed the matrix and the pump "
+        "from supplies of their own"
+    )
+    for name in machine.glob("/sys/class/hwmon/*/name"):
+        alarm = name.removesuffix("name") + "in0_lcrit_alarm"
+        if machine.read(name) == "rpi_volt" and machine.read(alarm) == "1":
+            yield Problem("under-voltage: the Pi's supply is too low now", fix)
+            return
+    kernel_log = machine.output_of("journalctl --dmesg")
+    if dips := re.findall(r"Under-?voltage detected", kernel_log):
+        yield Problem(f"under-voltage: dips in the Pi's supply since boot: {len(dips)}", fix)
+
+
+def units(machine: Machine, needs: Needs) -> Iterator[Problem]:
+    if not machine.has_service_user:
+        return
+    service = machine.unit("funfair.service")
+    if service.get("LoadState") != "loaded":
+        yield Problem("systemd has no funfair.service", REINSTALL)
+        return
+    if service["UnitFileState"] == "disabled":
+        yield Problem("the service does not start at power-on", "sudo systemctl enable funfair")
+    if service["ActiveState"] == "inactive":
+        yield Problem("the service is stopped", "sudo systemctl start funfair")
+    elif service["ActiveState"] == "failed" or service["SubState"] == "auto-restart":
+        yield Problem(
+            f"the service has failed: {service['StatusText'] or service['Result']}",
+            "mend what `journalctl -u funfair -n 20` shows, then: sudo systemctl restart funfair",
+        )
+    elif needs.matrix and machine.unit("funfair-matrix.socket")["ActiveState"] != "active":
+        yield Problem("the matrix helper's socket is closed", "sudo systemctl restart funfair")
+
+
+CHECKS: dict[str, Callable[[Machine, Needs], Iterator[Problem]]] = {
+    "Boot files": boot_files,
+    "Buses": buses,
+    "Permissions": permissions,
+    "Serial console": serial_console,
+    "Serial port names": port_names,
+    "Kernel modules": kernel_modules,
+    "Outputs after a crash": outputs_after_a_crash,
+    "Libraries": libraries,
+    "Power": power,
+    "Service": units,
+}

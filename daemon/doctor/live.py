@@ -1,0 +1,38 @@
+"""What only the running daemon knows. It owns the buses, so the doctor probes no chip itself."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from funfair.daemon.control.client import Client, ClientError
+from funfair.daemon.doctor.checks import Problem
+from funfair.drivers.settings import DeviceSettings
+
+
+def devices(socket: Path | None, configured: Mapping[str, DeviceSettings]) -> Iterator[Problem]:
+    try:
+        with Client(socket) as client:
+            status = client.call("control.Status")
+    except ClientError as error:
+        yield _problem("the devices were not checked", str(error), "mend the problems above")
+        return
+    if differ := configured.keys() ^ {device["name"] for device in status["devices"]}:
+        yield Problem(
+            f"the daemon runs an earlier config, which differs in {', '.join(sorted(differ))}",
+            "funfair reload",
+        )
+    for device in status["devices"]:
+        if device["state"] == "down":
+            name = device["name"]
+            log = "journalctl -t funfair -t funfair-matrix -n 20"
+            yield _problem(f"{name} is down", device["detail"], f"mend those above, or see: {log}")
+    for problem in status["problems"]:
+        yield _problem("the daemon reports", problem, "see: journalctl -u funfair")
+
+
+def _problem(subject: str, message: str, otherwise: str) -> Problem:
+    """Funfair's errors read "what happened; what to do"."""
+    cause, _, advice = message.partition("; ")
+    if "funfair doctor" in advice:
+        cause, advice = re.sub(r"\W+run `funfair doctor`.*", "", message), ""
+    return Problem(f"{subject}: {cause}", advice or otherwise)
