@@ -1,0 +1,1 @@
+"""The browser panel: a process of its own, and only a client of the control socket."""

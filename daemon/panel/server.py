@@ -1,0 +1,86 @@
+"""The panel's web server."""
+
+import asyncio
+import contextlib
+import signal
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+from aiohttp import web
+
+from funfair.daemon.control.client import find_socket
+from funfair.daemon.panel import files
+from funfair.daemon.panel.address import Door
+from funfair.daemon.panel.gate import add_headers, gate
+from funfair.daemon.panel.props import props
+from funfair.daemon.panel.relay import Relay
+
+MOST_PAGES = 8  # each takes three of the daemon's 64 connections
+LARGEST_CALL = 4096
+HEARTBEAT_SECONDS = 20.0
+
+
+class Panel:
+    def __init__(self, door: Door, socket: Path | None, name: str = "") -> None:
+        """`name` tells the two cabinets of a pair apart."""
+        self._door = door
+        self._socket = socket
+        self._name = name
+        self._pages: set[web.WebSocketResponse] = set()
+
+    @contextlib.asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        app = web.Application(middlewares=[gate(self._door)])
+        app.router.add_get("/live", self._live)
+        app.router.add_get("/props.json", self._props)
+        app.router.add_get("/tracks/{number:[0-9]{1,3}}.wav", files.track_file)
+        app.router.add_get("/{name:.*}", files.page_file)
+        app.on_response_prepare.append(add_headers)
+        app.on_shutdown.append(self._drop_pages)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, self._door.listener).start()
+            yield
+        finally:
+            await runner.cleanup()
+
+    async def _props(self, _request: web.Request) -> web.Response:
+        return web.json_response({"name": self._name, **props()})
+
+    async def _live(self, request: web.Request) -> web.WebSocketResponse:
+        page = web.WebSocketResponse(
+            timeout=1, heartbeat=HEARTBEAT_SECONDS, max_msg_size=LARGEST_CALL, compress=False
+        )
+        await page.prepare(request)
+        if len(self._pages) >= MOST_PAGES:
+            await page.send_json({"trouble": f"{MOST_PAGES} pages are open already. Close one."})
+            return page
+        self._pages.add(page)
+        try:
+            await Relay(page, find_socket(self._socket)).run()
+        finally:
+            self._pages.remove(page)
+        return page
+
+    async def _drop_pages(self, _app: web.Application) -> None:
+        await asyncio.gather(*(page.close() for page in self._pages))
+
+
+def told_to_end() -> asyncio.Event:
+    told = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, told.set)
+    return told
+
+
+def run_panel(door: Door, socket: Path | None, on_ready: Callable[[], object]) -> None:
+    """Returns after SIGTERM or SIGINT."""
+
+    async def serve() -> None:
+        told = told_to_end()
+        async with Panel(door, socket).serving():
+            on_ready()
+            await told.wait()
+
+    asyncio.run(serve())
