@@ -53,12 +53,19 @@ class Mcp23017(Driver):
         self._switches: dict[int, Callable[[bool], object]] = {}
         self._levels = dict.fromkeys(OUTPUT_ONLY, False) | dict.fromkeys(settings.held_high, True)
         self._closed = 0  # a bit for each switch that is closed
+        self._holds_resets = bool(settings.held_high)
+        self._on_resets_high: list[Callable[[], object]] = []
 
     def add_switch(self, number: int, on_change: Callable[[bool], object]) -> None:
         self._switches[number] = on_change
 
     def add_output(self, number: int, level: bool = False) -> None:
         self._levels[number] = level
+
+    def after_reset_lines_rise(self, restart: Callable[[], object]) -> None:
+        """The `held_high` lines float until each set-up, so a chip on one may have been reset."""
+        if self._holds_resets:
+            self._on_resets_high.append(restart)
 
     def grounded(self, number: int) -> bool:
         return bool(self._closed >> number & 1)
@@ -89,6 +96,8 @@ class Mcp23017(Driver):
         elif self._switches:
             self.every(POLL_SECONDS, self._read_switches, Priority.URGENT)
         self.check()
+        for restart in self._on_resets_high:
+            restart()
         return ()
 
     def check(self) -> None:
