@@ -113,6 +113,10 @@ class Run:
     def paused(self) -> bool:
         return self.paused_because is not None
 
+    @property
+    def finished(self) -> bool:
+        return self.result is not None
+
     def latest(self, kind: type[R]) -> R | None:
         return cast(R | None, self._readings.get(kind))
 

@@ -39,6 +39,10 @@ class Stage(Protocol):
     @property
     def paused(self) -> bool: ...
 
+    @property
+    def finished(self) -> bool:
+        """The play is over, and its result is being shown."""
+
     def output(self, device: str) -> Any:
         """Any other device, by its name in the config. `air`, `boats` and `peer` have the types."""
 

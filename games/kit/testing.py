@@ -67,6 +67,7 @@ class Bench:
             self.now = max(self.now, due)
             self._engine.advance()
         self.now = end
+        self._engine.advance()
         self._raise_errors()
 
     def unplug(self, device: str) -> None:

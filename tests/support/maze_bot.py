@@ -26,7 +26,9 @@ def plan(picture, ball, goal):
     tight, risky = touching(walls, 1), touching(traps, 2)
     came_from, frontier = {}, [(0, tuple(ball), None)]
     while tuple(goal) not in came_from:
-        cost, here, before = heapq.heappop(frontier)  # raises if there is no way
+        if not (frontier and (0, 0) in walls):
+            return []
+        cost, here, before = heapq.heappop(frontier)
         if here not in came_from:
             came_from[here] = before
             for dx, dy in STEPS:
@@ -40,23 +42,34 @@ def plan(picture, ball, goal):
 
 
 class MazeBot:
-    def __init__(self, look):
-        self._look = look
-        self._level = self._ball = None
+    QUICK = ("games.maze.levels=1",)
 
-    def tilt(self, details, seconds):
-        """(x, y) in g, from the game's details. `seconds` have passed since the last call."""
+    def __init__(self, seed=0):
+        self._level = self._seen = None
+
+    def step(self, details, cabinet):
+        x, y = self.tilt(details, cabinet.screenshot)
+        cabinet.set("accelerometer", x=x, y=y, z=0.95)
+
+    def tilt(self, details, look):
+        """(x, y) in g."""
         if details.get("state") != "playing":
-            self._ball = None
+            self._seen = None
             return 0.0, 0.0
-        ball = details["ball"]
+        ball, clock = details["ball"], details["seconds_left"]
         if details["level"] != self._level:
-            self._way = plan(self._look(), ball, details["goal"])
-            self._level, self._at = details["level"], 0
+            self._way, self._at = plan(look(), ball, details["goal"]), 0
+            if not self._way:  # the matrix is down, or still shows the last screen
+                return 0.0, 0.0
+            self._level = details["level"]
         near = range(max(0, self._at - 3), min(self._at + 6, len(self._way)))
         self._at = min(near, key=lambda index: (math.dist(self._way[index], ball), -index))
         target = self._way[min(self._at + 3, len(self._way) - 1)]
-        speed = [(now - then) / seconds for now, then in zip(ball, self._ball or ball, strict=True)]
-        self._ball = ball
-        x, y = (0.09 * (target[axis] - ball[axis]) - 0.006 * speed[axis] for axis in (0, 1))
-        return x, -y
+        before, then = self._seen or (ball, clock)
+        self._seen = ball, clock
+        seconds = max(0.05, then - clock - 0.05)  # the game's clock, which counts in tenths
+        x, y = (
+            0.09 * (target[axis] - ball[axis]) - 0.006 * (ball[axis] - before[axis]) / seconds
+            for axis in (0, 1)
+        )
+        return max(-1, min(1, x)), max(-1, min(1, -y))

@@ -154,3 +154,13 @@ class Rig(_Simulated):
     def game(self):
         """The running instance, for a test that must see its secrets."""
         return self.cabinet.game._engine.run.game
+
+    def play(self, bot, seconds=1200):
+        """Let a bot play until the phase changes."""
+
+        def is_over():
+            if self.phase == "playing":
+                bot.step(self.details, self)
+            return self.phase != "playing"
+
+        self.until(is_over, seconds, step=0.05)
