@@ -14,10 +14,13 @@ log = logging.getLogger(__name__)
 FORMAT_VERSION = 1
 
 
-class _File(msgspec.Struct):
+class _Versioned(msgspec.Struct):
     version: int
+
+
+class _File(_Versioned):
     real: dict[str, Any] = {}
-    simulated: dict[str, Any] = {}  # apart, so that a session at the desk spoils no measurement
+    simulated: dict[str, Any] = {}  # apart, so that a try at the desk spoils no measurement
 
 
 class Calibrations:
@@ -52,7 +55,6 @@ class Calibrations:
         if not self._path.exists():
             return _File(FORMAT_VERSION)
         text = self._path.read_text(encoding="utf-8-sig", errors="replace")
-        file = msgspec.json.decode(text, type=_File)
-        if file.version > FORMAT_VERSION:
-            raise ValueError(f"it is from a newer Funfair (format {file.version})")
-        return file
+        if (version := msgspec.json.decode(text, type=_Versioned).version) > FORMAT_VERSION:
+            raise ValueError(f"it is from a newer Funfair (format {version})")
+        return msgspec.json.decode(text, type=_File)
