@@ -67,7 +67,7 @@ def parse_recording(text: str) -> Recording:
         if not line.strip():
             continue
         try:
-            step = msgspec.json.decode(line, type=Step | End)
+            step = msgspec.json.decode(line, type=End if line.lstrip()[0] == "{" else Step)
             if isinstance(step, End):
                 return Recording(opening, pillow, steps, step)
             if step.event is not None:
