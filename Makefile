@@ -3,6 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 SOAK_MINUTES ?= 20
+FUZZ_SECONDS ?= 180
 
 # The development install is a tree of links, so it is made again when a file comes or goes.
 FILES := $(shell find daemon drivers games config systemd -type f ! -name '*.pyc' | sort | cksum)
@@ -12,6 +13,9 @@ LINKED := $(VENV)/.linked-$(firstword $(FILES))
 
 run: $(LINKED)
 	$(BIN)/funfair demo $(ARGS)
+
+run-pair: $(LINKED)
+	$(BIN)/funfair demo --pair $(ARGS)
 
 test: $(LINKED) $(VENV)/.extra-test
 	$(BIN)/pytest -q -rs -n auto $(ARGS)
@@ -26,6 +30,19 @@ format: $(VENV)/.extra-lint
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
+bench: $(LINKED) $(VENV)/mpf/bin/mpf
+	PYTHONPATH=tests/support $(BIN)/python tests/bench/bench.py --mpf $(VENV)/mpf/bin/mpf $(ARGS)
+
+soak: $(LINKED)
+	PYTHONPATH=tests/support $(BIN)/python tests/soak/soak.py --minutes $(SOAK_MINUTES)
+	PYTHONPATH=tests/support $(BIN)/python tests/soak/kills.py
+
+fuzz: $(LINKED) $(VENV)/.extra-fuzz
+	PYTHONPATH=tests/support $(BIN)/python tests/fuzz/fuzz.py --seconds $(FUZZ_SECONDS) $(ARGS)
+
+screenshots: $(LINKED) $(VENV)/.extra-test
+	$(BIN)/python tests/pictures/make.py
+
 install uninstall:
 	systemd/install.sh $@
 
@@ -37,6 +54,10 @@ clean:
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/mpf/bin/mpf: | $(BIN)/pip
+	$(PYTHON) -m venv $(VENV)/mpf
+	$(VENV)/mpf/bin/pip install --quiet --disable-pip-version-check mpf
 
 $(LINKED): pyproject.toml | $(BIN)/pip
 	$(PIP) --editable . --config-settings editable_mode=strict
