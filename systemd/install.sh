@@ -189,7 +189,8 @@ show_boot_settings() {
     step "Boot settings for this wiring"
     local apply=()
     if [[ ${BOOT:-no} == yes ]]; then apply=(--apply); fi
-    "$prefix/bin/funfair" boot-settings --config "$config" "${apply[@]}"
+    "$prefix/bin/funfair" boot-settings --config "$config" "${apply[@]}" ||
+        fail "Funfair is installed, but its boot settings are not; the line above says why"
 }
 
 # Runs at every exit before the release has proved itself, Ctrl-C included.
@@ -215,8 +216,7 @@ install_funfair() {
     install_packages
 
     previous=$(readlink -e "$home/current" || true)
-    version=$("$python" -c 'import sys, tomllib
-print(tomllib.load(sys.stdin.buffer)["project"]["version"])' <"$checkout/pyproject.toml")
+    version=$(sed -n 's/^VERSION = "\(.*\)"$/\1/p' "$checkout/daemon/__init__.py")
     mkdir -p "$home/releases"
     release=$(mktemp -d "$home/releases/$version-$(date +%Y%m%d)-XXXX")
     chmod 755 "$release"
@@ -238,9 +238,9 @@ print(tomllib.load(sys.stdin.buffer)["project"]["version"])' <"$checkout/pyproje
     find "$home/releases" -mindepth 1 -maxdepth 1 ! -name "${release##*/}" \
         ! -name "${previous##*/}" -exec rm -rf {} +
 
-    if live; then show_boot_settings; fi
     step "Funfair $version is installed"
     printf '%s\n' "${notes[@]}" "If anything does not work, run: funfair doctor"
+    if live; then show_boot_settings; fi
 }
 
 uninstall_funfair() {

@@ -14,7 +14,7 @@ def devices(socket: Path | None, configured: Mapping[str, DeviceSettings]) -> It
         with Client(socket) as client:
             status = client.call("control.Status")
     except ClientError as error:
-        yield _problem("the devices were not checked", str(error), "mend the problems above")
+        yield as_problem("the devices were not checked", str(error), "mend the problems above")
         return
     if differ := configured.keys() ^ {device["name"] for device in status["devices"]}:
         yield Problem(
@@ -25,14 +25,16 @@ def devices(socket: Path | None, configured: Mapping[str, DeviceSettings]) -> It
         if device["state"] == "down":
             name = device["name"]
             log = "journalctl -t funfair -t funfair-matrix -n 20"
-            yield _problem(f"{name} is down", device["detail"], f"mend those above, or see: {log}")
+            yield as_problem(
+                f"{name} is down", device["detail"], f"mend those above, or see: {log}"
+            )
     for problem in status["problems"]:
-        yield _problem("the daemon reports", problem, "see: journalctl -u funfair")
+        yield as_problem("the daemon reports", problem, "see: journalctl -u funfair")
 
 
-def _problem(subject: str, message: str, otherwise: str) -> Problem:
+def as_problem(subject: str, message: str, otherwise: str) -> Problem:
     """Funfair's errors read "what happened; what to do"."""
     cause, _, advice = message.partition("; ")
-    if "funfair doctor" in advice:
-        cause, advice = re.sub(r"\W+run `funfair doctor`.*", "", message), ""
+    if circular := re.search(r"[;:] run `funfair doctor`", message):
+        cause, advice = message[: circular.start()], ""
     return Problem(f"{subject}: {cause}", advice or otherwise)

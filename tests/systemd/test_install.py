@@ -11,16 +11,12 @@ from pathlib import Path
 
 import pytest
 
+from funfair.daemon import VERSION
+
+import needs
+
 HERE = Path(__file__).parent
 PYTHON = Path(sys.base_prefix) / "bin" / f"python3.{sys.version_info.minor}"
-
-pytestmark = [
-    pytest.mark.skipif(sys.platform != "linux", reason="the installer is for Linux"),
-    pytest.mark.skipif(
-        not PYTHON.exists() or subprocess.call([PYTHON, "-c", "import pip"]) != 0,
-        reason="needs the Debian package python3-pip",
-    ),
-]
 
 
 class Site:
@@ -61,11 +57,14 @@ class Site:
 
 @pytest.fixture(scope="module")
 def first_install(tmp_path_factory):
+    usable = sys.platform == "linux" and PYTHON.exists()
+    needs.require(usable and subprocess.call([PYTHON, "-c", "import pip"]) == 0, "python3-pip")
     site = Site(tmp_path_factory.mktemp("first"))
     shutil.copytree(HERE / "miniature", site.checkout)
     shutil.copytree(HERE.parents[1] / "systemd", site.checkout / "systemd")
-    (site.checkout / "docs").mkdir()
-    (site.checkout / "config").mkdir()
+    for folder in ("config", "daemon", "docs"):
+        (site.checkout / folder).mkdir()
+    shutil.copy(HERE.parents[1] / "daemon/__init__.py", site.checkout / "daemon")
     for game in ("starter", "balloon"):
         (site.checkout / f"config/{game}.toml").write_text(f"# {game}\n")
     result = site.make("install")
@@ -99,7 +98,7 @@ def test_nothing_points_back_into_destdir(first_install):
     command = site.root / "usr/local/bin/funfair"
 
     assert command.readlink() == Path("/opt/funfair/current/bin/funfair")
-    assert not site.current.readlink().is_absolute()
+    assert str(site.current.readlink()).startswith(f"releases/{VERSION}-")
     assert (site.current / "bin/funfair").read_text().startswith(f"#!/{release}/bin/python\n")
     assert str(site.root) not in (site.current / "pyvenv.cfg").read_text()
 

@@ -7,15 +7,14 @@ from pathlib import Path
 
 import pytest
 
+import needs
+
 UNITS = Path(__file__).parents[2] / "systemd"
 SERVICES = sorted(UNITS.glob("*.service"))
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("systemd-analyze"), reason="needs the Debian package systemd"
-)
-
 
 def analyze(*arguments):
+    needs.require(shutil.which("systemd-analyze"), "systemd")
     return subprocess.run(
         ["systemd-analyze", *arguments], capture_output=True, text=True, check=False
     )
