@@ -37,7 +37,7 @@ def funfair(*arguments, **options):
 class Daemon:
     """`config` is a name in config/, or a path. `flags` go to `funfair run`."""
 
-    def __init__(self, config="funfair", *flags, sim=True, env=None):
+    def __init__(self, config="funfair", *flags, sim=True, env=None, show_log=True):
         self.folder = Path(tempfile.mkdtemp(prefix="ff"))  # short: a socket's path has a limit
         self.socket = self.folder / "control.sock"
         self.state = self.folder / "state"
@@ -46,6 +46,7 @@ class Daemon:
         self.command += ["--state-dir", str(self.state), *["--sim"] * sim, *map(str, flags)]
         self.env = {**os.environ, **(env or {})}
         self.process = self.client = None
+        self._show_log = show_log
 
     def start(self):
         with (self.folder / "log").open("a") as log:
@@ -73,7 +74,8 @@ class Daemon:
 
     def __exit__(self, *_):
         self.end()
-        print(self.log)  # pytest shows it if the test has failed
+        if self._show_log:
+            print(self.log)  # pytest shows it if the test has failed
         shutil.rmtree(self.folder)
 
     @property

@@ -1,0 +1,210 @@
+"""Bots play all five games on real daemons, while devices fail and clients misbehave."""
+
+import argparse
+import json
+import math
+import random
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+from pests import Pests
+
+from funfair.daemon.control.client import ClientError
+
+import usage
+from bots import BOTS
+from live import CONFIGS, Daemon
+
+DAEMONS = 2
+STEP_SECONDS = 0.05
+BACK_WITHIN_SECONDS = 3
+STILL_SECONDS = 60  # a play whose details stand for this long is stuck
+LONGEST_PLAY_SECONDS = 300
+LEASE_SECONDS = 0.25
+LONGEST_PUMPING_SECONDS = 15
+MOST_GROWTH_MIB = 2
+
+
+class Soak:
+    def __init__(self, daemon, seed):
+        self.daemon = daemon
+        self.chance = random.Random(seed)
+        self.counts = Counter()
+        self.slowest_return = 0.0
+        self.fault = self.pests = None
+        self.returning = {}  # when each device's fault ended
+        self.pump_at_rest = None  # its on-time when last seen with no right to run
+        self.pump_off_at = self.pump_allowed_at = time.monotonic()
+        self.due = {chore: time.monotonic() + 3 for chore in (self.upset, self.pester)}
+        self.due[self.reload] = time.monotonic() + 30
+
+    def play(self, game):
+        """Until the play is over, or a reload has ended it."""
+        daemon, bot = self.daemon, BOTS[game](self.chance.randrange(10**6))
+        daemon.call("Stop")
+        daemon.call("Select", game=game)
+        while self.look()["phase"] == "idle":
+            self.unless_a_device_is_down("Start")
+        began = changed = time.monotonic()
+        details = None
+        while (status := self.look())["phase"] in ("playing", "paused"):
+            now = time.monotonic()
+            if status["details"] != details:
+                details, changed = status["details"], now
+            assert now - changed < STILL_SECONDS, f"stuck: {status}"
+            assert now - began < LONGEST_PLAY_SECONDS, f"endless: {status}"
+            if status["phase"] == "playing":
+                bot.step(details, daemon)
+            else:
+                self.unless_a_device_is_down("Resume")
+            for chore, due in self.due.items():
+                if now > due:
+                    self.due[chore] = now + chore()
+        outcome = status["last_result"]["outcome"]
+        assert outcome not in ("error", "abandoned"), status
+        self.counts[f"{game} {'cut short' if outcome == 'stopped' else 'finished'}"] += 1
+
+    def unless_a_device_is_down(self, method):
+        try:
+            self.daemon.call(method)
+        except ClientError as error:
+            if not error.name.endswith("DeviceDown"):
+                raise
+            self.end_fault_if_due()
+
+    # Chores. Each returns the seconds until its next turn.
+
+    def upset(self):
+        if self.fault:
+            self.end_fault()
+            return self.chance.uniform(BACK_WITHIN_SECONDS + 0.5, 6)
+        if self.returning:
+            return 0.5
+        self.fault = self.chance.choice(self.daemon.status()["devices"])["name"]
+        kind = self.chance.choice(["absent", "hang", "noise"])
+        self.daemon.fault(self.fault, kind)
+        self.counts[f"faults: {kind}"] += 1
+        return self.chance.uniform(0.05, 4)
+
+    def pester(self):
+        if self.pests:
+            self.pests = self.pests.end()
+        else:
+            self.pests = Pests(self.daemon.socket, self.chance)
+            self.counts["gangs of bad clients"] += 1
+        return self.chance.uniform(1, 5)
+
+    def reload(self):
+        """By turns a bad file, a good one, and one that rewires every device."""
+        self.end_fault()
+        config, turn = self.daemon.config, self.counts["reloads"] % 3
+        good = config.read_text()
+        swaps = {"brightness_percent = 60": "= 61", "brightness_percent = 61": "= 60"}
+        old = next(filter(good.__contains__, swaps))
+        rewired = good.replace(old, f"brightness_percent {swaps[old]}")
+        config.write_text(["not = valid", good, rewired][turn])
+        assert self.daemon.cli("reload").returncode == (78 if turn == 0 else 0)
+        config.write_text(rewired if turn == 2 else good)
+        self.counts["reloads"] += 1
+        self.pump_at_rest = None
+        return self.chance.uniform(30, 90)
+
+    def end_fault_if_due(self):
+        if self.fault and time.monotonic() > self.due[self.upset]:
+            self.due[self.upset] = time.monotonic() + self.upset()
+
+    def end_fault(self):
+        if self.fault:
+            self.daemon.fault(self.fault, "none")
+            self.returning[self.fault], self.fault = time.monotonic(), None
+
+    # Checks.
+
+    def look(self):
+        time.sleep(STEP_SECONDS)
+        asked_at = time.monotonic()
+        status = self.daemon.status()
+        assert not status["problems"], status["problems"]
+        self.check_devices(status, asked_at)
+        self.check_pump(status)
+        return status
+
+    def check_devices(self, status, asked_at):
+        down = [device for device in status["devices"] if device["state"] != "ok"]
+        if self.fault is None:
+            waited = asked_at - max(self.returning.values(), default=-math.inf)
+            assert not down or waited < BACK_WITHIN_SECONDS, f"not back: {down}, {self.returning}"
+            if down:
+                self.slowest_return = max(self.slowest_return, waited)
+            elif waited > BACK_WITHIN_SECONDS:
+                self.returning.clear()
+
+    def check_pump(self, status):
+        now, pump = time.monotonic(), self.daemon.get("pump")
+        if not pump["on"]:
+            self.pump_off_at = now
+        assert now - self.pump_off_at < LONGEST_PUMPING_SECONDS + 1, "the pump never rests"
+        if status["game"] == "balloon" and status["phase"] in ("playing", "over"):
+            self.pump_allowed_at, self.pump_at_rest = now, None
+        elif now - self.pump_allowed_at > LEASE_SECONDS:
+            assert not pump["on"], f"the pump is on outside a play: {status}"
+            assert self.pump_at_rest in (None, pump["on_seconds"]), "the pump ran outside a play"
+            self.pump_at_rest = pump["on_seconds"]
+
+    def weigh(self):
+        """Memory, threads and descriptors, on a quiet title screen."""
+        self.end_fault()
+        self.pests = self.pests and self.pests.end()
+        self.daemon.call("Stop")
+        self.daemon.call("Select", game="maze")
+        for _ in range(round((BACK_WITHIN_SECONDS + 1) / STEP_SECONDS)):
+            self.look()
+        pid = self.daemon.process.pid
+        memory = round(usage.resident_mib(pid), 1)
+        return memory, usage.thread_count(pid), usage.descriptor_count(pid)
+
+
+def soak(seed, minutes):
+    quick = [flag for bot in BOTS.values() for each in bot.QUICK for flag in ("--set", each)]
+    end, weights = time.monotonic() + 60 * minutes, []
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        config = Path(shutil.copy(CONFIGS / "funfair.toml", folder))
+        daemon = stack.enter_context(Daemon(config, "--seed", seed, *quick, show_log=False))
+        run = Soak(daemon, seed)
+        try:
+            while time.monotonic() < end or len(weights) < 2:
+                for game in BOTS:
+                    run.play(game)
+                weights.append(run.weigh())
+            assert "Traceback" not in daemon.log, "something raised"
+            assert daemon.end() == 0
+        except BaseException:
+            print(daemon.log[-20_000:], file=sys.stderr)
+            raise
+        finally:
+            if run.pests:
+                run.pests.end()
+    report = {**dict(sorted(run.counts.items())), "slowest return": round(run.slowest_return, 2)}
+    print(f"daemon {seed}: {json.dumps(report)}\n  MiB, threads, descriptors by round: {weights}")
+    # Caches fill in the first rounds, so memory is compared with the middle of the run.
+    assert weights[-1][0] - weights[(len(weights) - 1) // 2][0] < MOST_GROWTH_MIB, "memory grew"
+    assert len({weight[1:] for weight in weights}) == 1, "threads or descriptors grew"
+    assert all(run.counts[f"{game} finished"] for game in BOTS), "a game was never finished"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    with ProcessPoolExecutor(DAEMONS) as pool:
+        seeds = range(options.seed, options.seed + DAEMONS)
+        list(pool.map(soak, seeds, [options.minutes] * DAEMONS))
+    print("The soak passed.")
