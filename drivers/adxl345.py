@@ -23,6 +23,7 @@ RATE_100_HZ = 0x0A
 MEASURE = 0x08
 FULL_RESOLUTION_2_G = 0x08
 COUNTS_PER_G = 256
+MOST_COUNTS = 4096  # it has 13 bits at its widest range
 FIRST_SAMPLE_SECONDS = 0.012
 
 
@@ -72,6 +73,8 @@ class Adxl345(Driver):
 
     def sample(self) -> None:
         x, y, z = struct.unpack("<3h", self._i2c.read(DATAX0, 6))
+        if max(abs(x), abs(y), abs(z)) > MOST_COUNTS:
+            raise DeviceError("the ADXL345's readings make no sense; check its wiring")
         self._raw = x, y, z = x / COUNTS_PER_G, y / COUNTS_PER_G, z / COUNTS_PER_G
         x -= self.calibration.x
         y -= self.calibration.y

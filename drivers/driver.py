@@ -183,7 +183,7 @@ class Driver:
 
     def restart(self) -> None:
         """Set the chip up again, as after it has reset. Any thread."""
-        self.bus.post(self._attempt, Priority.URGENT)
+        self._post_without_fail(self._attempt, Priority.URGENT)
 
     # What the daemon calls.
 
@@ -207,22 +207,31 @@ class Driver:
         cause = f"{self.bus.name} is stuck in a transfer; check its wiring and power"
         if self._health.cause != cause:
             self._set_health(Health("down", cause))
-            self.bus.post(lambda: self._fail(cause), Priority.URGENT)
+            self._post_without_fail(lambda: self._fail(cause), Priority.URGENT)
 
     def retire(self, then: Job) -> None:
         """Shut the chip down for good, and call `then`."""
 
+        def end() -> None:
+            self._on_retired = lambda: None  # a port may yet fail, or the bus hang
+            then()
+
         def begin() -> None:
             self._life += 1
-            self._on_retired = then
+            self._on_retired = end
             if self._health is OK:
                 self._health = STARTING  # no more commands are taken
-                self.guard(lambda: self.perform(self.shut_down(), then, Priority.URGENT))
+                self.guard(lambda: self.perform(self.shut_down(), end, Priority.URGENT))
             else:
-                then()
+                end()
 
         # Not urgent, so that a game's last commands come first.
-        self.bus.post(begin)
+        self._post_without_fail(begin, Priority.NORMAL)
+
+    def _post_without_fail(self, job: Job, priority: Priority) -> None:
+        """A queue fills up while its bus hangs, but a timer is never refused."""
+        if not self.bus.post(job, priority):
+            self.bus.call_later(0, job, priority)
 
     def _if_up(self, job: Job) -> None:
         if self._health is OK:

@@ -1,6 +1,7 @@
 """Four coloured LEDs, each lit by a high pin."""
 
 from funfair.drivers.board import Board
+from funfair.drivers.buses.gatekeeper import Job
 from funfair.drivers.driver import Report, Steps
 from funfair.drivers.named_pins import NamedPinDriver, NamedPinSettings
 from funfair.drivers.operator import Operator
@@ -40,6 +41,10 @@ class Leds(NamedPinDriver):
     def set_up(self) -> Steps:
         self._write_pi_pins()
         return ()
+
+    def retire(self, then: Job) -> None:
+        self.clear()  # now: by `shut_down`, the expander may have retired on its own bus
+        super().retire(then)
 
     def view(self) -> dict[str, bool]:
         return {name: name in self._lit for name in self._pins}

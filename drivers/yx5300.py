@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from funfair.drivers import yx5300_frames as wire
 from funfair.drivers.board import Board
-from funfair.drivers.buses.gatekeeper import Priority
+from funfair.drivers.buses.gatekeeper import Priority, Timer
 from funfair.drivers.driver import Driver, Report, Steps
 from funfair.drivers.errors import DeviceError
 from funfair.drivers.operator import Operator
@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 BAUD = 9600
 FOLDER = 1  # tracks go by folder and name: an index follows the order of copying instead
+LAST_TRACK = 255
 ANSWER_SECONDS = 1.2  # the slowest clone known takes 1.05 s
 # A rushed module drops commands. Each gap includes the 10 ms that a frame takes on the wire.
 GAP_SECONDS = 0.035
@@ -52,9 +53,14 @@ class Yx5300(Driver):
         self._extras: list[Frame] = []
         self._free_at = 0.0
         self._asked_at: float | None = None
+        self._next_turn: Timer | None = None
+        self._setting_up = False
 
     def play(self, track: int, loop: bool = False) -> None:
-        self._want(track, loop)
+        if 1 <= track <= LAST_TRACK:
+            self._want(track, loop)
+        else:
+            log.warning("the MP3 module has no track %d; they are 1 to %d", track, LAST_TRACK)
 
     def stop(self) -> None:
         if self._wanted[1] is not None:
@@ -68,6 +74,7 @@ class Yx5300(Driver):
         self.stop()
 
     def set_up(self) -> Steps:
+        self._setting_up = True  # a module that has just reset would play at full volume
         self._uart.open(BAUD, lambda: self.guard(self._receive))
         self._reader = FrameReader()
         if self._free_at > self.bus.now():
@@ -83,6 +90,7 @@ class Yx5300(Driver):
         self._wanted = (serial, track if loop else None, loop)  # a jingle is stale by now
         self._sent_volume = self._sent_serial = None
         self._extras = [Frame(wire.SELECT_DEVICE, wire.CARD)]
+        self._setting_up = False
         self.run_once(self._send_next)
 
     def check(self) -> None:
@@ -112,14 +120,16 @@ class Yx5300(Driver):
         self.run_once(self._send_next, Priority.URGENT)
 
     def _send_next(self) -> None:
-        if (frame := self._next_frame()) is None:
+        if self._next_turn is not None:
+            self._next_turn.cancel()
+        if self._setting_up or (frame := self._next_frame()) is None:
             return
         if (wait := self._free_at - self.bus.now()) <= 0:
             self._note_sent(frame)
             self._write(frame)
             wait = self._free_at - self.bus.now()
         if self._next_frame() is not None:
-            self.later(wait, self._send_next)
+            self._next_turn = self.later(wait, self._send_next)
 
     def _next_frame(self) -> Frame | None:
         serial, track, _ = self._wanted

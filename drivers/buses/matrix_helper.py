@@ -1,7 +1,9 @@
 """The process that runs rpi-rgb-led-matrix for one connection. See `matrix_link`."""
 
 import contextlib
+import signal
 import socket
+import sys
 from typing import Any, BinaryIO
 
 import msgspec
@@ -60,4 +62,6 @@ def _refuse(connection: socket.socket, cause: str) -> int:
 
 
 if __name__ == "__main__":
-    raise SystemExit(serve(socket.socket(fileno=0)))
+    # Killed outright, the library could leave the row that it was scanning lit.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    sys.exit(serve(socket.socket(fileno=0)))

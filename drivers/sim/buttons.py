@@ -21,7 +21,7 @@ class ButtonsModel(WiredModel):
             raise ValueError(f"no button {min(unknown)!r}; there are {', '.join(self._wires)}")
         for name, held in wanted.items():
             wire = self._wires[name]
-            if held != wire.grounded and self.fault != "absent":
+            if held != wire.grounded and not (held and self.fault == "absent"):
                 for touching in (held, not held, held):
                     wire.ground(touching)
 
