@@ -1,0 +1,195 @@
+"""The punched-card reader: five lamps that face five photoresistors on the ADC."""
+
+import math
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from funfair.drivers.board import Board
+from funfair.drivers.driver import Driver, Report, Steps
+from funfair.drivers.errors import DeviceError
+from funfair.drivers.mcp3008 import Mcp3008
+from funfair.drivers.operator import Operator, ProcedureError
+from funfair.drivers.settings import AdcChannel, Claim, DeviceSettings, adc_claim
+
+SENSORS = 5
+EMPTY = 0b11111
+PART_WAY_IN = 0
+
+# On each sensor's own scale: 0 behind card, and 100 behind a hole.
+COVERED = 20
+OPEN = 60
+SETTLE_SECONDS = 0.2
+# On a card that creeps in askew, one outer hole is open while the other only glimmers.
+GLIMMER = 7
+GLIMMER_SETTLE_SECONDS = 0.8
+
+LEAST_CONTRAST = 60  # of 1023
+LONGEST_DARK_SECONDS = 30.0
+
+# Between them, these show each sensor both ways, and any two that are swapped.
+TEST_CARDS = {17: "Player 2", 4: "Guardian", 3: "Ebb", 10: "Imp"}
+# Each has holes where the other has none, whichever way up it goes in.
+CALIBRATION_CARDS = {27: "Brink", 4: "Guardian"}
+
+Five = Meta(min_length=SENSORS, max_length=SENSORS)
+Readings = Annotated[tuple[Annotated[int, Meta(ge=0, le=1023)], ...], Five]
+
+
+class CardReaderSettings(DeviceSettings, frozen=True, kw_only=True):
+    channels: Annotated[tuple[AdcChannel, ...], Five] = (0, 1, 2, 3, 4)
+    """The ADC channels of the five photoresistors, from one side of the slot to the other."""
+
+    def claims(self) -> Iterator[Claim]:
+        return (adc_claim("channels", channel) for channel in self.channels)
+
+
+class LightLevels(Struct, frozen=True):
+    """What each sensor reads, of 1023."""
+
+    behind_card: Readings = (20,) * SENSORS
+    behind_hole: Readings = (900,) * SENSORS
+
+
+def either_way_up(holes: int) -> int:
+    return min(holes, int(f"{holes:0{SENSORS}b}"[::-1], 2))
+
+
+class CardReader(Driver):
+    """Reports "card_read" once for each insertion, and "slot" when it fills or empties."""
+
+    Settings = CardReaderSettings
+    Calibration = LightLevels
+    sample_seconds = 0.025
+
+    def __init__(self, settings: CardReaderSettings, board: Board, report: Report) -> None:
+        self._adc = board.driver("adc", Mcp3008)
+        super().__init__(self._adc.bus, report, self._adc)
+        self._channels = settings.channels
+        self._raw = [0] * SENSORS
+        self._holes: int | None = None  # None while a sensor is neither covered nor open
+        self._holes_since = self._glimmered_at = self._lit_at = -math.inf
+        self._armed = False
+        self._empty: bool | None = None
+        self._has_seen_light = False
+        self._calibrating = False
+
+    def set_up(self) -> Steps:
+        self._holes = None
+        self._read()
+        if not self._has_seen_light:
+            # With one lamp out, an empty slot has the holes of a real card.
+            self._require_light([not lit for lit in self._lit()], "take any card out, or ")
+            self._has_seen_light = True
+        self.check()
+        return ()
+
+    def check(self) -> None:
+        if not self.listening:
+            self._glance()
+        if any(self._lit()) or self._calibrating:
+            self._lit_at = self.bus.now()
+        elif self.bus.now() - self._lit_at > LONGEST_DARK_SECONDS:
+            self._require_light([True] * SENSORS, "take any card out, or ")
+
+    def listening_changed(self) -> None:
+        self._holes = None
+        if self.listening:
+            self._glance()
+
+    def sample(self) -> None:
+        holes, glimmer = self._read()
+        now = self.bus.now()
+        if holes != self._holes:
+            self._holes, self._holes_since, self._glimmered_at = holes, now, now
+        if glimmer:
+            self._glimmered_at = now
+        settled_at = min(
+            self._glimmered_at + SETTLE_SECONDS, self._holes_since + GLIMMER_SETTLE_SECONDS
+        )
+        if holes is None or now < settled_at - 1e-6:
+            return
+        self._note_slot(holes == EMPTY)
+        if self._armed and holes not in (EMPTY, PART_WAY_IN):
+            self._armed = False
+            self.report("card_read", either_way_up(holes))
+
+    def view(self) -> dict[str, object]:
+        return {"code": self._holes}
+
+    def adopt(self, calibration: LightLevels) -> None:
+        pairs = zip(self._channels, calibration.behind_card, calibration.behind_hole, strict=True)
+        for channel, card, hole in pairs:
+            if hole - card < LEAST_CONTRAST:
+                raise ValueError(
+                    f"channel {channel} reads {hole} behind a hole and {card} behind card; "
+                    "check the cards, its lamp, and the order of `channels`"
+                )
+        super().adopt(calibration)
+
+    def self_test(self, operator: Operator) -> None:
+        advice = "run `funfair calibrate card_reader`"
+        for code, name in TEST_CARDS.items():
+            operator.say(f"Empty the slot, then push in {name} (card {code}).")
+            (read,) = operator.expect("card_read", f"no card was read; {advice}")
+            if read != code:
+                raise ProcedureError(
+                    f"that read as card {read}; check the order of `channels`, or {advice}"
+                )
+
+    def calibrate(self, operator: Operator) -> LightLevels:
+        levels = {False: [0] * SENSORS, True: [0] * SENSORS}
+        self._calibrating = True
+        try:
+            for code, name in CALIBRATION_CARDS.items():
+                operator.ask(f"Push {name} (card {code}) all the way in, and leave it. Ready?")
+                samples = []
+                for _ in range(10):
+                    operator.wait(0.05)
+                    samples.append(self._raw)
+                for sensor, readings in enumerate(zip(*samples, strict=True)):
+                    levels[bool(code >> sensor & 1)][sensor] = round(sum(readings) / len(readings))
+            operator.ask("Take it out. Done?")
+        finally:
+            self._calibrating = False
+        return LightLevels(tuple(levels[False]), tuple(levels[True]))
+
+    def _glance(self) -> None:
+        """Between games nothing is sampled, but a card may come or go."""
+        self._note_slot(self._read()[0] == EMPTY)
+
+    def _note_slot(self, empty: bool) -> None:
+        self._armed |= empty
+        if empty != self._empty:
+            self._empty = empty
+            self.report("slot", empty)
+
+    def _read(self) -> tuple[int | None, bool]:
+        """The holes, and whether a covered sensor glimmers."""
+        self._raw = raw = [self._adc.read(channel) for channel in self._channels]
+        cards, holes = self.calibration.behind_card, self.calibration.behind_hole
+        if min(raw) < 5 and not self._calibrating:
+            # Some light gets through a card, so much less than that is a lamp or a wire.
+            self._require_light([r < min(5, c / 3 - 2) for r, c in zip(raw, cards, strict=True)])
+        code, glimmer = 0, False
+        for sensor, reading in enumerate(raw):
+            level = 100 * (reading - cards[sensor]) / (holes[sensor] - cards[sensor])
+            if level >= OPEN:
+                code |= 1 << sensor
+            elif level > COVERED:
+                return None, False
+            elif level > GLIMMER:
+                glimmer = True
+        return code, glimmer
+
+    def _lit(self) -> list[bool]:
+        pairs = zip(self._raw, self.calibration.behind_card, strict=True)
+        return [reading - card >= LEAST_CONTRAST / 2 for reading, card in pairs]
+
+    def _require_light(self, dark: list[bool], advice: str = "") -> None:
+        if channels := [str(c) for c, is_dark in zip(self._channels, dark, strict=True) if is_dark]:
+            raise DeviceError(
+                f"no light on ADC channel {', '.join(channels)}; {advice}check the lamps and the "
+                "sensors' wires, then run `funfair calibrate card_reader`"
+            )

@@ -1,0 +1,1 @@
+"""The balloon card game."""

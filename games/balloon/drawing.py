@@ -1,0 +1,302 @@
+"""The balloon game's screens, for a matrix of 64x64, 64x32 or 32x32."""
+
+import functools
+import math
+
+from PIL import Image
+
+from funfair.games.balloon import pictures
+from funfair.games.balloon.deck import Card, Kind
+from funfair.games.balloon.pictures import PLAYER_COLOURS
+from funfair.games.balloon.rules import FULL, Table
+from funfair.games.balloon.scene import Scene
+from funfair.games.kit import LARGE, SMALL, Canvas, colours
+from funfair.games.kit.colours import BLACK, GREEN, GREY, WHITE, Colour, blend, dim
+
+SCROLL_PIXELS_PER_SECOND = 15
+POP_SECONDS = 0.9
+MODE_HINTS = {
+    "standard": "just the cards",
+    "heaven": "it sinks at times",
+    "hell": "it grows at times",
+    "provocation": "starts at 40",
+}
+CARD_HINTS = {
+    Kind.CHANGE_OF_COURSE: "reverse",
+    Kind.ANGEL: "later",
+    Kind.DEVIL: "a rival risks +40",
+    Kind.BLOCK: "may stop a rival's card",
+    Kind.SUDDEN_DEATH: "hurry a rival",
+    Kind.FIFTY_FIFTY: "half up or half down",
+    Kind.UP_AND_DOWN: "+35 or -35",
+    Kind.YIN_YANG: "to 99",
+}
+
+
+def title(size: tuple[int, int], now: float, best: int | None) -> Image.Image:
+    canvas = Canvas(size)
+    width, height = size
+    for index, colour in enumerate(PLAYER_COLOURS):
+        x = (2 * index + 1) * width // 10 + round(1.5 * math.sin(now * 1.5 + index * 2))
+        y = height + 14 - round(now * (5 + index * 7 % 5) + index * 31 + 25) % (height + 24)
+        _balloon(canvas, x, y, 3 + height // 32, dim(colour, 0.7), now + index)
+    tall = height > 32
+    top = 20 if tall else 8
+    canvas.rect(0, top - 2, width, 11, BLACK)
+    canvas.heading("BALLOON", top, colours.RED if now % 1 < 0.5 else colours.ORANGE)
+    canvas.rect(0, height - (16 if tall and best else 8), width, 16, BLACK)
+    if tall and best:
+        canvas.text(f"best {best} cards", height - 14, GREY)
+    _line(canvas, "press start" if width > 32 else "start", height - 6 - tall, _prompt(now), now)
+    return canvas.image
+
+
+def play(
+    size: tuple[int, int], scene: Scene, age: float, error: str, best: int | None
+) -> Image.Image:
+    """`age` is the time in this state."""
+    canvas = Canvas(size)
+    if scene.table is None:
+        _setting_up(canvas, scene, age)
+    elif scene.state == "over":
+        _ending(canvas, scene.table, age, best)
+    elif canvas.height > 32:
+        _tall_table(canvas, scene, scene.table, age)
+    else:
+        _short_table(canvas, scene, scene.table, age)
+    if error:
+        canvas.rect(0, canvas.height - 7, canvas.width, 7, dim(colours.RED, 0.6))
+        _line(canvas, error, canvas.height - 6, WHITE, 3 * age)
+    return canvas.image
+
+
+def _setting_up(canvas: Canvas, scene: Scene, age: float) -> None:
+    choice, count = scene.choice, scene.players or 0
+    keys = "select or start"
+    if scene.state == "new_balloon":
+        heading, value, hint, prompt = "fit a new", "balloon", "", "then start"
+    elif isinstance(choice, int):
+        heading, value, hint, prompt, count = "players", str(choice), "", keys, choice
+    elif isinstance(choice, str):
+        heading, value, hint, prompt = "mode", choice, MODE_HINTS[choice], keys
+    elif scene.state == "players":
+        heading, value, prompt = "players?", "2 - 5", "player card in"
+        hint = "Brink: mode" if scene.mode == "standard" and age % 4 > 2 else scene.mode
+        count = 2 + int(age) % 4
+    else:
+        heading, value, hint = "get ready", scene.mode, ""
+        prompt = "emptying" + "." * (int(age * 2) % 4) if scene.slot_is_empty else "take card out"
+    tall = canvas.height > 32
+    _line(canvas, heading, 3 if tall else 1, WHITE, age)
+    if LARGE.width(value) <= canvas.width:
+        canvas.heading(value, 12 if tall else 9, colours.YELLOW)
+    else:
+        _line(canvas, value, 13 if tall else 10, colours.YELLOW, age)
+    _line(canvas, hint, 48 if tall else 19, GREY, age)
+    _line(canvas, prompt, canvas.height - 6, _prompt(age), age)
+    if tall:
+        for index in range(count):
+            x = canvas.width // 2 + 12 * index - 6 * (count - 1)
+            y = 37 + round(1.4 * math.sin(age * 3 + index))
+            _balloon(canvas, x, y, 5, PLAYER_COLOURS[index], age + index)
+
+
+def _tall_table(canvas: Canvas, scene: Scene, table: Table, age: float) -> None:
+    """The seats on top, the balloon in the middle, and then a hand of cards or two lines."""
+    choosing = bool(scene.choices)
+    _seats(canvas, table, canvas.width // 2, age)
+    _game_balloon(canvas, scene, canvas.width // 2, 41, 14, age)
+    _gauge(canvas, scene.volume, 1, 21, 22)
+    canvas.text(_percent(scene.volume), 14, _danger(scene.volume), x=0)
+    if card := _card_in_play(scene):
+        canvas.image.paste(_icon(card), (canvas.width - 12, 32))
+    heading, prompt = _words(scene)
+    if choosing:
+        _hand(canvas, scene, 44)
+    else:
+        _line(canvas, heading, 49, PLAYER_COLOURS[table.player - 1], age)
+    _line(canvas, prompt, 58, WHITE if choosing else _prompt(age), age)
+
+
+def _short_table(canvas: Canvas, scene: Scene, table: Table, age: float) -> None:
+    """The balloon on the left, one card on the right, and a line below."""
+    wide, colour = canvas.width > 32, PLAYER_COLOURS[table.player - 1]
+    _game_balloon(canvas, scene, 9, 22, 7, age)
+    if wide:
+        _seats(canvas, table, 41, age, pitch=9)
+        canvas.text(_percent(scene.volume), 16, _danger(scene.volume), x=21, font=LARGE)
+    else:
+        canvas.text(f"P{table.player}", 0, colour, x=32, align="right")
+        canvas.text(_percent(scene.volume), 0, _danger(scene.volume), x=0)
+        _waiting(canvas, table.waiting[table.player], 21, 7, 4)
+    choice = scene.choice
+    if card := choice if isinstance(choice, Card) else _card_in_play(scene):
+        canvas.image.paste(_icon(card), (canvas.width - 12, 13))
+    heading, prompt = _words(scene)
+    _line(canvas, prompt if scene.choices else f"{heading} {prompt}".strip(), 26, colour, age)
+
+
+def _words(scene: Scene) -> tuple[str, str]:
+    """What is happening, and what to do about it."""
+    choice, move, who = scene.choice, scene.move, f"player {scene.player}"
+    if isinstance(choice, Card):
+        return who, _hint(choice)
+    if scene.state == "finale":
+        return "uh-oh", "ears!"
+    if scene.state == "acting" and move:
+        return move.caption, f"{move.amount:+.0f}" if move.amount else ""
+    if scene.state == "aiming":
+        return "aim at whom?", "player card in" if scene.slot_is_empty else "take card out"
+    if not scene.slot_is_empty:
+        return who, "take card out"
+    return who, "hurry!" if scene.table and scene.table.fuse else "play a card"
+
+
+def _hint(card: Card) -> str:
+    if card.kind is Kind.PLAYER:
+        return f"aim at P{card.amount}"
+    amount = f"{card.amount:+}" if card.amount and not card.aimed else ""
+    return " ".join(filter(None, (card.name, amount, CARD_HINTS.get(card.kind))))
+
+
+def _card_in_play(scene: Scene) -> Card | None:
+    if scene.move:
+        return scene.move.card
+    return scene.held or (scene.table.fuse if scene.table and scene.flow else None)
+
+
+def _seats(canvas: Canvas, table: Table, middle: int, age: float, pitch: int = 12) -> None:
+    for seat, waiting in table.waiting.items():
+        x = middle - table.players * pitch // 2 + (seat - 1) * pitch + (pitch - 7) // 2
+        colour, playing = PLAYER_COLOURS[seat - 1], seat == table.player
+        if playing:
+            canvas.rect(x, 0, 7, 7, colour)
+            arrow = "#. ## #." if table.direction > 0 else ".# ## .#"
+            gap = int(pitch > 9)
+            at = x + 7 + gap if table.direction > 0 else x - 2 - gap
+            canvas.sprite(at, 2, arrow, {"#": WHITE if age % 1 < 0.7 else GREY})
+        canvas.text(str(seat), 1, BLACK if playing else dim(colour, 0.7), x=x + 2)
+        _waiting(canvas, waiting, x - 1, 8, 3)
+
+
+def _waiting(canvas: Canvas, cards: list[Card], x: int, y: int, across: int) -> None:
+    for index, card in enumerate(cards[: 2 * across]):
+        down, along = divmod(index, across)
+        canvas.rect(x + 3 * along, y + 3 * down, 2, 2, pictures.colour_of(card))
+
+
+def _hand(canvas: Canvas, scene: Scene, y: int) -> None:
+    pitch = min(15, (canvas.width - 1) // len(scene.choices))
+    left = (canvas.width - pitch * (len(scene.choices) - 1) - pictures.SIZE) // 2
+    for index, card in enumerate(scene.choices):
+        if isinstance(card, Card):
+            chosen = index == scene.chosen
+            canvas.image.paste(_icon(card, 1 if chosen else 0.45), (left + index * pitch, y + 1))
+    x = left + scene.chosen * pitch
+    canvas.outline(x - 1, y, 13, 13, PLAYER_COLOURS[scene.player - 1])
+
+
+def _ending(canvas: Canvas, table: Table, age: float, best: int | None) -> None:
+    tall, colour = canvas.height > 32, PLAYER_COLOURS[table.player - 1]
+    middle_x, middle_y = canvas.width // 2, canvas.height * 2 // 5
+    for shred in range(36):
+        angle, reach = shred * 2.4, (10 + shred * 7 % 23) * math.sqrt(age) * 1.5
+        x = middle_x + round(reach * math.cos(angle))
+        y = middle_y + round(reach * math.sin(angle) + 5 * age * age)
+        canvas.rect(x, y, 1 + shred % 2, 2 - shred % 2, colours.RED if shred % 3 else WHITE)
+    if age < POP_SECONDS:
+        scale = 2 if canvas.width > 32 else 1
+        canvas.text("POP!", middle_y - 4 * scale, colours.YELLOW, font=LARGE, scale=scale)
+        return
+    score = table.cards_played
+    canvas.text(f"P{table.player}", 6 if tall else 1, colour, font=LARGE, scale=1 + tall)
+    canvas.heading("LOSES", 24 if tall else 9, colours.RED)
+    canvas.text(f"{score} cards", 38 if tall else 19, WHITE)
+    if tall:
+        record = score > (best or 0)
+        canvas.text("new best!" if record else f"best {best}", 46, colours.PINK if record else GREY)
+    again = "start: again" if canvas.width > 32 else "start"
+    canvas.text(again, canvas.height - 6, _prompt(age))
+
+
+def _game_balloon(canvas: Canvas, scene: Scene, x: int, neck: int, most: int, age: float) -> None:
+    """It swells, reddens, and grows more anxious."""
+    share = min(scene.volume / FULL, 1.1)
+    radius = most * (0.3 + 0.7 * share)
+    if share > 0.85 or scene.flow > 0:
+        x += int(age * 15) % 2
+    _balloon(canvas, x, neck, radius, _danger(scene.volume), None)
+    if radius >= 6:
+        y, apart = neck - round(1.2 * radius), round(radius * 0.35)
+        for eye in (x - apart - 1, x + apart - 1):
+            canvas.rect(eye, y - 2, 2, 2 + (share > 0.85), BLACK)
+        mouths = ("#....# .####.", "...... .####.", ".####. #....#", "..##.. .#..#. ..##..")
+        mouth = mouths[(share > 0.45) + (share > 0.7) + (share > 0.9)]
+        canvas.sprite(x - 3, y + 1 + int(radius // 6), mouth, {"#": BLACK})
+    if scene.flow:
+        for side in (-1, 1):
+            away = 3 + round(-scene.flow * age * 15) % 5
+            canvas.rect(x + side * away - 1, neck + 1, 2, 1, colours.CYAN)
+
+
+def _balloon(
+    canvas: Canvas, x: int, neck: int, radius: float, colour: Colour, sway: float | None
+) -> None:
+    """Its neck is at (x, neck). With `sway`, a string hangs from it."""
+    height = round(2.1 * radius)
+    shade = dim(colour, 0.6)
+    for row in range(height):
+        down = (row + 0.5) / height * 2 - 1
+        half = max(1, round(radius * math.sqrt(1 - down * down) * (0.97 - 0.14 * down)))
+        canvas.rect(x - half, neck - height + row, 2 * half, 1, shade)
+        canvas.rect(x - half, neck - height + row, 2 * half - 1 - half // 6, 1, colour)
+    shine = max(1, round(radius / 6))
+    top = neck - height + max(1, round(radius * 0.3))
+    canvas.rect(x - round(radius * 0.55), top, shine, shine, blend(colour, WHITE, 0.8))
+    canvas.sprite(x - 2, neck, ".##. ####" if radius > 5 else ".##.", {"#": shade})
+    if sway is not None:
+        for row in range(1, 8):
+            canvas.dot(x + round(math.sin(sway * 3 - row * 0.7) * row / 6), neck + row, GREY)
+
+
+def _gauge(canvas: Canvas, volume: float, x: int, y: int, height: int) -> None:
+    lit = math.ceil(height * min(volume, FULL) / FULL)
+    for row in range(height):
+        colour = dim(_danger(FULL * row / height), 1 if row < lit else 0.15)
+        canvas.rect(x, y + height - 1 - row, 3, 1, colour)
+
+
+def _percent(volume: float) -> str:
+    """Never 100 while there is room left."""
+    return str(math.floor(volume))
+
+
+def _danger(volume: float) -> Colour:
+    share = min(volume / FULL, 1)
+    if share < 0.5:
+        return blend(GREEN, colours.YELLOW, 2 * share)
+    return blend(colours.YELLOW, colours.RED, 2 * share - 1)
+
+
+def _prompt(now: float) -> Colour:
+    return dim(GREEN, 0.6 + 0.4 * abs(now * 0.8 % 1 * 2 - 1))
+
+
+def _line(canvas: Canvas, text: str, y: int, colour: Colour, age: float) -> None:
+    """Centred if it fits. Otherwise it waits a moment, scrolls to its end, and waits again."""
+    if (spare := SMALL.width(text) - canvas.width) <= 0:
+        canvas.text(text, y, colour)
+    else:
+        wait = SCROLL_PIXELS_PER_SECOND
+        moved = round(age * SCROLL_PIXELS_PER_SECOND) % (spare + 2 * wait) - wait
+        canvas.text(text, y, colour, x=-max(0, min(moved, spare)))
+
+
+@functools.cache
+def _icon(card: Card, brightness: float = 1) -> Image.Image:
+    icon = Canvas((pictures.SIZE, pictures.SIZE))
+    for (x, y), colour in pictures.dots_of(card).items():
+        icon.dot(x, y, dim(colour, brightness))
+    if card.kind is Kind.PLAYER:
+        icon.text(str(card.amount), 6, BLACK, x=4)
+    return icon.image

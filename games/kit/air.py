@@ -1,0 +1,76 @@
+"""The pump, the valve and the card reader: what a game tells them, and what it hears back.
+
+Air is measured in percent of a full balloon, and intensity runs from 1 to 255. The game numbers
+its strokes, since news of one can arrive after a pause, or after the next has been asked for.
+"""
+
+from typing import Literal, Protocol
+
+from funfair.games.kit._events import Event, Reading
+
+LEASE_SECONDS = 0.25
+REST_SECONDS = 0.5
+
+
+class Pump(Protocol):
+    def inflate(self, stroke: int, percent: float, intensity: int) -> None:
+        """Begin a stroke, in place of any other. Leave `REST_SECONDS` between two."""
+
+    def renew(self) -> None:
+        """The pump stops by itself `LEASE_SECONDS` after the last call of this or `inflate`."""
+
+    def stop(self) -> None: ...
+
+    def mark_burst(self, burst: bool) -> None:
+        """Have `PumpState` tell later games whether the balloon needs replacing."""
+
+
+class Valve(Protocol):
+    def deflate(self, stroke: int, percent: float, intensity: int) -> None:
+        """Begin a stroke, in place of any other, and of a vent."""
+
+    def vent(self) -> None:
+        """Empty the balloon however full it is. This outlasts a pause, a stop and the game."""
+
+    def stop(self) -> None:
+        """End a stroke, but not a vent."""
+
+
+class AirMoved(Event, frozen=True):
+    """How much a stroke has moved so far, by its time switched on. It comes 20 times a second."""
+
+    stroke: int
+    percent: float
+
+
+class StrokeEnded(Event, frozen=True):
+    """`lease` and `limit` are the pump's trips: it was not renewed, or ran too long unrested."""
+
+    stroke: int
+    percent: float
+    cause: Literal["done", "stopped", "lease", "limit", "fault"]
+
+
+class PumpState(Reading, frozen=True):
+    fill_seconds: float
+    """From empty to full, at full intensity."""
+    started_at: float | None
+    """When it last started. Good only for comparing with `VentState.began_at`."""
+    burst: bool
+
+
+class VentState(Reading, frozen=True):
+    began_at: float | None
+    """None if the last vent was cut short."""
+    finished: bool
+
+
+class CardRead(Event, frozen=True):
+    """Once for each insertion. The code is the same whichever way up the card went in."""
+
+    by_player = True
+    code: int
+
+
+class Slot(Reading, frozen=True):
+    empty: bool
