@@ -12,6 +12,8 @@ umask 022
 checkout=$(dirname "$(dirname "$(readlink -f "$0")")")
 root=${DESTDIR:+$(realpath -m "$DESTDIR")}
 python=${PYTHON:-/usr/bin/python3}
+# The matrix library's CMake would obey these too, and leave pip an empty wheel.
+unset DESTDIR MAKEFLAGS
 
 home=$root/opt/funfair
 config=$root/etc/funfair/funfair.toml
@@ -72,8 +74,13 @@ install_packages() {
     apt_install python3-pip python3-pil python3-spidev python3-systemd '?exact-name(python3-lgpio)'
 }
 
+pip() { "$release/bin/python" -m pip --disable-pip-version-check "$@"; }
+
+# The matrix library must run with apt's Pillow, so pip may not replace that to suit the newest
+# release of some other package.
 pip_install() {
-    "$release/bin/python" -m pip install --disable-pip-version-check --progress-bar off "$@"
+    pip list --format=freeze | sed -n '/^pillow==/Ip' >"$source/constraints.txt"
+    pip install --progress-bar off --prefer-binary --constraint "$source/constraints.txt" "$@"
 }
 
 build_environment() {
@@ -82,7 +89,7 @@ build_environment() {
     tar -C "$checkout" -c --exclude='./.*' --exclude=./build --exclude='*.egg-info' \
         --exclude=__pycache__ . | tar -C "$source" -x --no-same-owner --no-same-permissions
     "$python" -m venv --system-site-packages --without-pip "$release"
-    pip_install --prefer-binary "${source}[pi]"
+    pip_install "${source}[pi]"
 
     cp -r "$source/systemd" "$source/docs" "$release"
     for shell in bash zsh fish; do
@@ -100,9 +107,11 @@ build_matrix_library() {
     # It is compiled against the Imaging.h of apt's Pillow and then reads Pillow's memory, so it
     # must run with that very Pillow: not one from pip, and not as a wheel cached long ago.
     "$release/bin/python" -c 'import PIL, sys; sys.exit(PIL.__file__.startswith(sys.prefix))' ||
-        fail "the matrix library needs apt's python3-pil, which is missing or too old"
+        fail "the matrix library needs apt's python3-pil, which is missing"
     apt_install git g++ make cmake python3-dev
     pip_install --no-cache-dir "${RGBMATRIX:-${source}[matrix]}"
+    "$release/bin/python" -P -c 'from rgbmatrix import RGBMatrix' ||
+        fail "the matrix library was built, but does not load"
 }
 
 # The owner's config is checked too: a release that refuses it must not replace one that runs it.
@@ -203,7 +212,7 @@ back_out() {
         if live && ! stopped_by_owner; then systemctl restart funfair.service || true; fi
     fi
     rm -rf "$release"
-    echo "The install failed. ${previous:+Funfair stays at ${previous##*/}.}" >&2
+    echo "The install failed.${previous:+ Funfair stays at ${previous##*/}.}" >&2
 }
 
 install_funfair() {

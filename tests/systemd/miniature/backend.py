@@ -1,5 +1,6 @@
 """Builds command.py into a wheel, with no build tool to download."""
 
+import os
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -12,6 +13,7 @@ METADATA = {
 
 
 def build_wheel(wheel_directory, *_arguments, **_settings):
+    assert "DESTDIR" not in os.environ, "CMake would put the wheel's files there"
     # As setuptools does, litter the source tree.
     Path("build").mkdir(exist_ok=True)
     name = "funfair-1.0-py3-none-any.whl"
