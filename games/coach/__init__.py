@@ -1,0 +1,1 @@
+"""Coach: take command of a radio boat, and keep its crew from mutiny."""

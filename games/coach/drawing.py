@@ -1,0 +1,222 @@
+"""The coach's screens, for a matrix of 64x64, 64x32 or 32x32."""
+
+import math
+from typing import NamedTuple
+
+from PIL import Image
+
+from funfair.games.coach import pictures
+from funfair.games.coach.states import OURS, Cause, State
+from funfair.games.kit import LARGE, SMALL, Canvas, colours
+from funfair.games.kit.boats import Sticks, notch
+from funfair.games.kit.colours import OF_BUTTON, Colour, dim
+
+GRUMBLING = -5
+NEWS = {
+    Cause.WON: "aye aye!",
+    Cause.LOST: "too late",
+    Cause.MORALE: "quelled",
+    Cause.JETTISON: "splash!",
+    Cause.SILENCE: "no reply",
+}
+# What the player can do: in full, for 32 pixels, and its colour. Several take turns.
+Prompt = tuple[str, str, Colour]
+PROMPTS: dict[State, tuple[Prompt, ...]] = {
+    State.STARTUP: (("calling our boat", "calling", colours.CYAN),),
+    State.UNPAIRED: (
+        ("seeking a boat", "seeking", colours.CYAN),
+        ("blue: swap team", "b: team", colours.BLUE),
+    ),
+    State.ASSERTING: (("red: take it!", "hit red", colours.RED),),
+    State.AWAITING_RESULT: (("asking the boat", "asking", colours.CYAN),),
+    State.PAIRED: (
+        ("sticks: steer", "steer", colours.CYAN),
+        ("green: horn", "g: horn", colours.GREEN),
+        ("yellow: jettison", "y: quit", colours.YELLOW),
+    ),
+    State.MUTINY: (("shake it down!", "shake!", colours.YELLOW),),
+    State.SUPPRESSING: (("back to work!", "order!", colours.ORANGE),),
+}
+SLOW_DOWN: Prompt = ("slow down!", "slower!", colours.ORANGE)
+# By the speed's notch: what it does to morale.
+STRAIN = (*[colours.GREEN] * 3, *[colours.YELLOW] * 2, *[colours.ORANGE] * 2, colours.RED)
+FRAME: Colour = (45, 45, 55)
+BOX = 15
+
+
+class View(NamedTuple):
+    state: State
+    boat: int | None
+    morale: int | None
+    team_colour: str
+    sticks: Sticks
+    shake: float
+    distance: float
+    score: int
+    time_left: float  # from 1 down to 0
+    news: str
+
+
+def _pulse(now: float, per_second: float) -> float:
+    return abs(now * per_second % 1 * 2 - 1)
+
+
+def session(size: tuple[int, int], now: float, view: View) -> Image.Image:
+    canvas = Canvas(size)
+    if canvas.height > 32:
+        _scene(canvas, 8, 37, now, view)
+        pictures.face(canvas, 1, 40, view.morale)
+        canvas.text("morale", 40, colours.GREY, x=15)
+        if view.morale is not None:
+            colour = pictures.mood_colour(view.morale)
+            canvas.text(f"{view.morale:+}" if view.morale else "0", 46, colour, x=15)
+        _morale_bar(canvas, 1, 53, 2, view)
+        _sticks(canvas, 45, 40, view.sticks)
+    else:
+        if canvas.width > 32:
+            scene = Canvas((28, 19))
+            _scene(scene, 0, 19, now, view)
+            canvas.image.paste(scene.image, (0, 7))
+        left = canvas.width - 32
+        pictures.face(canvas, left, 8, view.morale)
+        _morale_bar(canvas, left, 21, 0.5, view)
+        _sticks(canvas, left + 13, 8, view.sticks)
+    _header(canvas, now, view)
+    _advice(canvas, now, view)
+    return canvas.image
+
+
+def _header(canvas: Canvas, now: float, view: View) -> None:
+    canvas.rect(0, 0, math.ceil(canvas.width * view.time_left), 1, dim(colours.GREY, 0.7))
+    team, wide = OF_BUTTON[view.team_colour], canvas.width > 32
+    if view.state in (State.MUTINY, State.SUPPRESSING):
+        canvas.text("mutiny!", 2, dim(colours.RED, 0.5 + 0.5 * _pulse(now, 2)), x=1)
+        if not wide:
+            return
+    elif view.boat is None:
+        canvas.text("no boat" if wide else "--", 2, team, x=1)
+    else:
+        canvas.text(f"boat {view.boat}" if wide else f"b{view.boat}", 2, team, x=1)
+    canvas.text(str(view.score), 2, colours.WHITE, x=canvas.width - 1, align="right")
+
+
+def _scene(canvas: Canvas, top: int, bottom: int, now: float, view: View) -> None:
+    roomy = bottom - top > 20
+    waterline = bottom - (9 if roomy else 3)
+    x = (canvas.width - pictures.SHIP_SIZE[0]) // 2
+    mutiny = view.state in (State.MUTINY, State.SUPPRESSING)
+    if mutiny:
+        glow = dim(colours.RED, 0.08 + 0.14 * _pulse(now, 2))
+        canvas.rect(0, top, canvas.width, waterline - top + 1, glow)
+        x += round(math.sin(now * 40) * (0.6 + 2 * view.shake))
+    elif roomy:
+        pictures.clouds(canvas, top + 1, now, view.distance)
+    if view.state in OURS:
+        colour = colours.PURPLE if mutiny else OF_BUTTON[view.team_colour]
+        pictures.ship(canvas, x, waterline, now, colour, view.morale)
+    elif view.state in (State.ASSERTING, State.AWAITING_RESULT):
+        pictures.ship(canvas, x, waterline, now, colours.GREEN, None)
+    else:
+        _radio_waves(canvas, waterline, now, OF_BUTTON[view.team_colour])
+    pictures.sea(canvas, waterline, bottom - waterline, now, view.distance)
+    if view.state is State.PAIRED:
+        pictures.wake(canvas, x, waterline, now, notch(view.sticks.speed) / 7)
+
+
+def _radio_waves(canvas: Canvas, waterline: int, now: float, colour: Colour) -> None:
+    middle, tip = canvas.width // 2, waterline - 9
+    canvas.rect(middle, tip, 1, 10, colours.GREY)
+    canvas.rect(middle - 2, waterline - 2, 5, 3, colour)
+    canvas.rect(middle - 1, tip - 1, 3, 2, colour)
+    for ring in range(3):
+        age = (now * 0.7 + ring / 3) % 1
+        reach = 4 + age * (middle - 6)
+        for down in range(-2 - round(4 * age), 3 + round(4 * age)):
+            across = round(math.sqrt(reach * reach - down * down))
+            for x in (middle - across, middle + across):
+                canvas.dot(x, tip + down, dim(colours.CYAN, 1 - age))
+
+
+def _morale_bar(canvas: Canvas, x: int, y: int, pixels_per_point: float, view: View) -> None:
+    """It grows from its middle. In a mutiny it shows how far the shake has got."""
+    half = round(10 * pixels_per_point)
+    canvas.rect(x, y, 2 * half + 1, 2, FRAME)
+    if view.state is State.MUTINY:
+        canvas.rect(x, y, round((2 * half + 1) * view.shake), 2, colours.CYAN)
+    elif view.morale is not None:
+        length = math.ceil(abs(view.morale) * pixels_per_point)
+        left = x + half - length * (view.morale < 0)
+        canvas.rect(left, y, length + 1, 2, pictures.mood_colour(view.morale))
+        canvas.rect(x + half, y, 1, 2, colours.WHITE)
+
+
+def _sticks(canvas: Canvas, x: int, y: int, sticks: Sticks) -> None:
+    half = BOX // 2
+    canvas.outline(x, y, BOX, BOX, FRAME)
+    canvas.rect(x + half, y, 1, BOX, dim(FRAME, 0.6))
+    canvas.rect(x, y + half, BOX, 1, dim(FRAME, 0.6))
+    across, down = (half - round(axis * (half - 1)) for axis in (sticks.turn, sticks.speed))
+    canvas.rect(x + across - 1, y + down - 1, 3, 3, STRAIN[abs(notch(sticks.speed))])
+    canvas.rect(x + BOX + 1, y, 2, BOX, dim(FRAME, 0.6))
+    canvas.rect(x + BOX + 1, y + half - round(sticks.aux * half), 2, 1, colours.PINK)
+
+
+def _advice(canvas: Canvas, now: float, view: View) -> None:
+    prompts = PROMPTS[view.state]
+    prompt = prompts[int(now / 3) % len(prompts)]
+    straining = abs(notch(view.sticks.speed)) > 4
+    if view.state is State.PAIRED and straining and (view.morale or 0) <= GRUMBLING:
+        prompt = SLOW_DOWN
+    elif view.news and (view.state is not State.ASSERTING or now % 1 < 0.5):
+        prompt = (view.news, view.news, colours.WHITE)
+    _prompt(canvas, prompt, 1.0)
+
+
+def _prompt(canvas: Canvas, prompt: Prompt, brightness: float) -> None:
+    long, short, colour = prompt
+    text = long if SMALL.width(long) <= canvas.width else short
+    canvas.text(text, canvas.height - 5 - (canvas.height > 32), dim(colour, brightness))
+
+
+def _seascape(canvas: Canvas, waterline: int, now: float, team_colour: str, speed: float) -> None:
+    x = (canvas.width - pictures.SHIP_SIZE[0]) // 2
+    pictures.ship(canvas, x, waterline, now, OF_BUTTON[team_colour], 8)
+    pictures.sea(canvas, waterline, 7 if canvas.height > 32 else 2, now, now * speed)
+    pictures.wake(canvas, x, waterline, now, speed)
+
+
+def title(size: tuple[int, int], now: float, team_colour: str, best: int | None) -> Image.Image:
+    canvas = Canvas(size)
+    if canvas.height > 32:
+        canvas.text("COACH", 3, colours.YELLOW, font=LARGE, scale=2)
+        pictures.clouds(canvas, 21, now, now / 2)
+        _seascape(canvas, 41, now, team_colour, 0.7)
+        canvas.text("boat captain" if best is None else f"best {best} s", 51, colours.GREY)
+    else:
+        canvas.heading("COACH", 0, colours.YELLOW)
+        _seascape(canvas, 24, now, team_colour, 0.7)
+    prompt: Prompt = ("press start", "start", colours.GREEN)
+    if canvas.height <= 32 and best is not None and now % 4 > 2:
+        prompt = (f"best {best} s", f"{best} s", colours.GREY)
+    _prompt(canvas, prompt, 0.5 + 0.5 * _pulse(now, 0.8))
+    return canvas.image
+
+
+def ending(
+    size: tuple[int, int], now: float, team_colour: str, score: int, best: int | None
+) -> Image.Image:
+    canvas = Canvas(size)
+    record = score > (best or 0)
+    colour = colours.PINK if record else colours.YELLOW
+    if canvas.height > 32:
+        canvas.text("new best!" if record else "in command", 2, colours.CYAN)
+        canvas.text(str(score), 9, colour, font=LARGE, scale=2)
+        canvas.text("second" if score == 1 else "seconds", 25, colours.GREY)
+        _seascape(canvas, 48, now, team_colour, 0.0)
+    else:
+        heading = "in command" if canvas.width > 32 else "time up"
+        canvas.text("best!" if record else heading, 2, colours.CYAN)
+        canvas.heading(f"{score} S", 10, colour)
+        pictures.sea(canvas, 20, 5, now, 0.0)
+    _prompt(canvas, ("start: again", "start", colours.GREEN), 0.5 + 0.5 * _pulse(now, 0.8))
+    return canvas.image
