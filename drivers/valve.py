@@ -40,7 +40,8 @@ class Valve(Coil):
         self.begin(Stroke(stroke, seconds, self.empty_seconds, pulse, half_cycle))
 
     def vent(self) -> None:
-        self.begin(_Vent(None, VENT_PERCENT / 100 * self.empty_seconds, self.empty_seconds))
+        """One that is under way starts its time again, with no break."""
+        self.urgently(self._vent)
 
     def stop(self) -> None:
         self.urgently(lambda: isinstance(self.stroke, _Vent) or self.end("stopped"))
@@ -71,6 +72,14 @@ class Valve(Coil):
             "Did it click open and shut three times?",
             f"check the 12 V supply, its common ground, and the transistor on {self.pin}",
         )
+
+    def _vent(self) -> None:
+        if isinstance(self.stroke, _Vent):
+            self._count_time_on()
+            self.stroke.done_seconds = 0.0
+            self.beginning(self.stroke)
+        else:
+            self._begin(_Vent(None, VENT_PERCENT / 100 * self.empty_seconds, self.empty_seconds))
 
 
 class _Vent(Stroke):

@@ -22,7 +22,7 @@ MODE_HINTS = {
     "provocation": "starts at 40",
 }
 CARD_HINTS = {
-    Kind.CHANGE_OF_COURSE: "reverse",
+    Kind.CHANGE_OF_COURSE: "turn",
     Kind.ANGEL: "later",
     Kind.DEVIL: "a rival risks +40",
     Kind.BLOCK: "may stop a rival's card",
@@ -84,7 +84,7 @@ def _setting_up(canvas: Canvas, scene: Scene, age: float) -> None:
         hint = "Brink: mode" if scene.mode == "standard" and age % 4 > 2 else scene.mode
         count = 2 + int(age) % 4
     else:
-        heading, value, hint = "get ready", scene.mode, ""
+        heading, value, hint = "ready", scene.mode, ""
         prompt = "emptying" + "." * (int(age * 2) % 4) if scene.slot_is_empty else "take card out"
     tall = canvas.height > 32
     _line(canvas, heading, 3 if tall else 1, WHITE, age)
@@ -107,7 +107,7 @@ def _tall_table(canvas: Canvas, scene: Scene, table: Table, age: float) -> None:
     _seats(canvas, table, canvas.width // 2, age)
     _game_balloon(canvas, scene, canvas.width // 2, 41, 14, age)
     _gauge(canvas, scene.volume, 1, 21, 22)
-    canvas.text(_percent(scene.volume), 14, _danger(scene.volume), x=0)
+    canvas.text(_percent(scene.volume), 14, _danger(scene.volume), x=1)
     if card := _card_in_play(scene):
         canvas.image.paste(_icon(card), (canvas.width - 12, 32))
     heading, prompt = _words(scene)
@@ -203,7 +203,8 @@ def _ending(canvas: Canvas, table: Table, age: float, best: int | None) -> None:
         angle, reach = shred * 2.4, (10 + shred * 7 % 23) * math.sqrt(age) * 1.5
         x = middle_x + round(reach * math.cos(angle))
         y = middle_y + round(reach * math.sin(angle) + 5 * age * age)
-        canvas.rect(x, y, 1 + shred % 2, 2 - shred % 2, colours.RED if shred % 3 else WHITE)
+        ink = dim(colours.RED if shred % 3 else WHITE, 1 if age < POP_SECONDS else 0.35)
+        canvas.rect(x, y, 1 + shred % 2, 2 - shred % 2, ink)
     if age < POP_SECONDS:
         scale = 2 if canvas.width > 32 else 1
         canvas.text("POP!", middle_y - 4 * scale, colours.YELLOW, font=LARGE, scale=scale)
@@ -295,8 +296,10 @@ def _line(canvas: Canvas, text: str, y: int, colour: Colour, age: float) -> None
 @functools.cache
 def _icon(card: Card, brightness: float = 1) -> Image.Image:
     icon = Canvas((pictures.SIZE, pictures.SIZE))
-    for (x, y), colour in pictures.dots_of(card).items():
-        icon.dot(x, y, dim(colour, brightness))
     if card.kind is Kind.PLAYER:
-        icon.text(str(card.amount), 6, BLACK, x=4)
+        icon.rect(1, 1, 9, 9, dim(pictures.colour_of(card), brightness))
+        icon.text(str(card.amount), 2, BLACK, x=3, font=LARGE)
+    else:
+        for (x, y), colour in pictures.dots_of(card).items():
+            icon.dot(x, y, dim(colour, brightness))
     return icon.image
