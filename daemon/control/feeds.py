@@ -3,6 +3,7 @@
 import binascii
 import io
 from collections import deque
+from typing import Any
 
 from PIL import Image
 
@@ -50,23 +51,37 @@ class OutputFeed(Feed):
         self._recent = recent
         self._pngs = pngs
         self._told: dict[str, object] = {}
+        self._told_faults: dict[str, str] | None = None
         self._last_entry = 0
 
     def news(self) -> Parameters | None:
+        news: dict[str, object] = {"devices": self._changed_views(), "events": self._new_events()}
+        models = self._cabinet.hardware.models
+        faults: dict[str, str] = {
+            name: model.fault for name, model in models.items() if model.fault != "none"
+        }
+        if faults != self._told_faults:
+            news["faults"] = self._told_faults = faults
+        return news if news["devices"] or news["events"] or "faults" in news else None
+
+    def _changed_views(self) -> dict[str, object]:
         hardware = self._cabinet.hardware
         changed = {}
         for name, driver in hardware.drivers.items():
             view = driver.view()
+            model: Any = hardware.models.get(name)
             if isinstance(view, Image.Image):
-                view = {"png": self._pngs.png(name, view)}
-            elif name in hardware.models and name not in SHARED_CHIPS:
-                view = {**(view if isinstance(view, dict) else {}), **hardware.models[name].get()}
+                # A sound model shows the same as its driver, whose picture costs nothing.
+                picture = model.picture() if model and model.fault != "none" else view
+                view = {"png": self._pngs.png(name, picture)}
+            elif model and name not in SHARED_CHIPS:
+                view = {**(view if isinstance(view, dict) else {}), **model.get()}
             if view is not None and view != self._told.get(name):
                 self._told[name] = changed[name] = view
+        return changed
+
+    def _new_events(self) -> list[dict[str, object]]:
         entries = [entry for entry in self._recent.copy() if entry.number > self._last_entry]
         if entries:
             self._last_entry = entries[-1].number
-        events = [
-            {"time": entry.time, "level": entry.level, "text": entry.text} for entry in entries
-        ]
-        return {"devices": changed, "events": events} if changed or events else None
+        return [{"time": entry.time, "level": entry.level, "text": entry.text} for entry in entries]

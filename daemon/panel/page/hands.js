@@ -1,0 +1,118 @@
+// The player's hands: keys, pointers, and presses that last long enough for a chip to notice.
+
+import { isShown } from "./dom.js";
+
+const heldKeys = new Map();
+
+/** Calls `down(key)` and `up(key)` for any of `keys`, while `element` is on the page. */
+export function onKeys(keys, element, down, up = () => {}) {
+  addEventListener("keydown", (event) => {
+    const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
+    if (!keys.includes(key) || !isShown(element) || belongsToBrowser(event)) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    heldKeys.set(event.code, [...(heldKeys.get(event.code) ?? []), () => up(key)]);
+    down(key);
+  });
+}
+
+function belongsToBrowser({ key, target, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey) return true;
+  if (key === "Enter" || key === " ") return target.matches("button, input");
+  return key.startsWith("Arrow") && target.matches("input, ol");
+}
+
+function letGo(code) {
+  for (const up of heldKeys.get(code) ?? []) up();
+  heldKeys.delete(code);
+}
+
+addEventListener("keyup", ({ code }) => letGo(code));
+addEventListener("blur", () => [...heldKeys.keys()].forEach(letGo));
+// What was clicked gives its focus up, so that Enter and the arrows go on working the cabinet.
+addEventListener("click", ({ detail }) => detail && setTimeout(() => document.activeElement.blur()));
+
+/** Follows one pointer at a time. Each handler gets x and y, from 0 to 1 across the element. */
+export function onPointer(element, { down, move = () => {}, up }) {
+  let pointer = null;
+  const place = ({ clientX, clientY }) => {
+    const box = element.getBoundingClientRect();
+    return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
+  };
+  element.addEventListener("pointerdown", (event) => {
+    if (pointer !== null || event.button !== 0) return;
+    pointer = event.pointerId;
+    element.setPointerCapture(pointer);
+    down(...place(event));
+  });
+  element.addEventListener("pointermove", (event) => {
+    if (event.pointerId === pointer) move(...place(event));
+  });
+  for (const type of ["pointerup", "pointercancel"]) {
+    element.addEventListener(type, (event) => {
+      if (event.pointerId !== pointer) return;
+      pointer = null;
+      up();
+    });
+  }
+  element.addEventListener("contextmenu", (event) => pointer !== null && event.preventDefault());
+}
+
+/** A button that can be held: by a pointer, or by its key. Any other click is a tap. */
+export function onHold(button, key, down, up) {
+  let pointed = false;
+  onPointer(button, {
+    down: () => {
+      pointed = true;
+      down();
+    },
+    up: () => {
+      setTimeout(() => (pointed = false), 400);  // by then, its click has come or never will
+      up();
+    },
+  });
+  onKeys([key], button, down, up);
+  button.addEventListener("click", ({ pointerType }) => {
+    if (pointed || pointerType === "touch") return;
+    down();
+    up();
+  });
+}
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * Does things in order, and leaves each thing alone for a while after it has moved. A tap on a
+ * trackpad lasts no time at all, and a debouncer would rightly take it for noise.
+ */
+export class Pace {
+  #queue = Promise.resolve();
+  #freeAt = new Map();
+
+  move(thing, restMs, action) {
+    this.#queue = this.#queue.then(async () => {
+      const wait = (this.#freeAt.get(thing) ?? 0) - performance.now();
+      if (wait > 0) await pause(wait);
+      await action();
+      this.#freeAt.set(thing, performance.now() + restMs);
+    });
+    return this.#queue;
+  }
+}
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const PAD_REACH = 0.4;  // of the pad's width, from its middle
+
+/** A pad that springs back, for a pointer or the arrows. `moved` gets x and y (up), 1 at the rim. */
+export function onPad(pad, keyReach, moved) {
+  const point = (x, y) => moved((x - 0.5) / PAD_REACH, (0.5 - y) / PAD_REACH);
+  onPointer(pad, { down: point, move: point, up: () => moved(0, 0) });
+
+  const held = new Set();
+  const along = (axis) => keyReach * [...held].reduce((sum, key) => sum + ARROWS[key][axis], 0);
+  const follow = (change) => (key) => {
+    held[change](key);
+    moved(along(0), along(1));
+  };
+  onKeys(Object.keys(ARROWS), pad, follow("add"), follow("delete"));
+}

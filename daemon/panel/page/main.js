@@ -1,0 +1,27 @@
+import { Cabinet } from "./cabinet.js";
+import { balloon } from "./parts/balloon.js";
+import { buttons } from "./parts/buttons.js";
+import { cards } from "./parts/cards.js";
+import { devices } from "./parts/devices.js";
+import { digits } from "./parts/digits.js";
+import { events } from "./parts/events.js";
+import { helm } from "./parts/helm.js";
+import { lcd } from "./parts/lcd.js";
+import { leds } from "./parts/leds.js";
+import { matrix } from "./parts/matrix.js";
+import { pond } from "./parts/pond.js";
+import { prompt } from "./parts/prompt.js";
+import { scenery } from "./parts/scenery.js";
+import { scores } from "./parts/scores.js";
+import { sound } from "./parts/sound.js";
+import { tickets } from "./parts/tickets.js";
+import { tilt } from "./parts/tilt.js";
+
+const PARTS = [
+  scenery, tickets, matrix, digits, leds, prompt, buttons, tilt, balloon, cards, lcd, pond, helm,
+  scores, devices, events, sound,
+];
+
+const cabinet = new Cabinet(await (await fetch("props.json")).json());
+for (const part of PARTS) part(cabinet);
+cabinet.connect();

@@ -1,0 +1,105 @@
+// The simulated card reader, and the cards that the game is asking for.
+
+import { byId, html, setVariables } from "../dom.js";
+import { Pace, onKeys } from "../hands.js";
+import { cardBack, cardFace, holes, suit } from "./card_faces.js";
+import { Deal, HAND_SIZE } from "./deal.js";
+
+const SETTLE_MS = 350;  // the reader believes only what has stood for 200 ms
+const AUTO_PULL_MS = 700;
+
+export function cards(cabinet) {
+  const { deck, empty_slot: empty } = cabinet.props;
+  const [slot, hand] = [byId("slot"), byId("hand")];
+  const pace = new Pace();
+  const playerCards = deck.filter(({ kind }) => kind === "player");
+  const modeCard = { ...deck.find(({ kind }) => kind === "yin yang"), effect: "Changes the mode." };
+  let deal = new Deal(deck);
+  let offers = [];
+  let laidOut = "";
+  let inserted = null;  // the offer that this page has put in the slot
+  let unspent = null;  // the same, from a player's hand, until the game has taken it
+  let pulling;
+
+  const slide = (code) => pace.move("slot", SETTLE_MS, () => cabinet.set("card_reader", { code }));
+  const occupied = () => inserted !== null || (cabinet.outputs.card_reader?.code ?? empty) !== empty;
+
+  async function insert(offer) {
+    if (!offer?.playable || (inserted && byId("auto-pull").checked)) return;
+    if (occupied()) pull();
+    inserted = offer;
+    unspent = offer.player ? offer : null;
+    layOut();
+    await slide(offer.card.code);
+    if (byId("auto-pull").checked && inserted === offer) pulling = setTimeout(pull, AUTO_PULL_MS);
+  }
+
+  function pull() {
+    clearTimeout(pulling);
+    if (!occupied()) return;
+    inserted = null;
+    slide(empty);
+    layOut();
+  }
+
+  function wanted({ state, players, player }) {
+    const byNumber = (card) => ({ card, key: String(card.amount) });
+    if (state === "players") {
+      const counted = (card) => ({ ...card, effect: `For a game of ${card.amount}.` });
+      return [...playerCards.slice(1).map(counted).map(byNumber), { card: modeCard, key: "m" }];
+    }
+    if (state === "aiming") return playerCards.slice(0, players).map(byNumber);
+    if (!player || state === "over") return [];
+    return deal.hand(player).map((card, place) => ({ card, key: String(place + 1), player, place }));
+  }
+
+  function layOut() {
+    const { phase, details } = cabinet.status;
+    const playable = phase === "playing" && ["players", "turn", "aiming"].includes(details.state);
+    offers = wanted(details).map((offer) => ({ ...offer, playable }));
+    const layout = JSON.stringify(offers.map(({ card, player }) => [card, player]));
+    if (layout !== laidOut) redraw();
+    laidOut = layout;
+    offers.forEach(({ card, key }, place) => {
+      const away = inserted?.key === key && inserted.card.code === card.code;
+      hand.children[place].setAttribute("aria-disabled", !playable);
+      hand.children[place].classList.toggle("away", away);
+    });
+  }
+
+  function redraw() {
+    const focused = [...hand.children].indexOf(document.activeElement);
+    const faces = offers.map(({ card, key }) => cardFace(card, key));
+    faces.forEach((face, place) => (face.onclick = () => insert(offers[place])));
+    hand.replaceChildren(...(faces.length ? faces : Array.from({ length: HAND_SIZE }, cardBack)));
+    [...hand.children].forEach((card, place, all) => {
+      setVariables(card, { fan: place - (all.length - 1) / 2 });
+    });
+    if (focused >= 0) faces[Math.min(focused, faces.length - 1)]?.focus();
+  }
+
+  cabinet.on("status", ({ details }) => {
+    if (!details.player) {
+      deal = new Deal(deck);
+    } else if (unspent && (details.state !== "turn" || details.player !== unspent.player)) {
+      deal.spend(unspent.player, unspent.place);
+      unspent = null;
+    }
+    layOut();
+  });
+
+  cabinet.on("output:card_reader", ({ code }) => {
+    slot.replaceChildren(holes(code, "reader"));
+    slot.setAttribute("aria-disabled", code === empty);
+    slot.setAttribute("aria-label", "The card slot is empty");
+    if (code === empty) return;
+    const card = deck.find((each) => each.code === code) ?? { name: "A card", kind: "unknown" };
+    const advice = html("small", {}, "pull it out");
+    slot.append(html("span", { class: "stub", "data-suit": suit(card) }, card.name, advice));
+    slot.setAttribute("aria-label", `Pull out ${card.name}`);
+  });
+
+  slot.onclick = pull;
+  onKeys(["p"], slot, pull);
+  onKeys([..."12345m"], hand, (key) => insert(offers.find((offer) => offer.key === key)));
+}
