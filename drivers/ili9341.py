@@ -51,6 +51,9 @@ AWAKE_SECONDS = 0.005  # after SLEEP_OUT, until it takes the next command
 
 SIZE = WIDTH, HEIGHT = 320, 240
 BAND_ROWS = LARGEST_MESSAGE // (2 * WIDTH)  # a band is one message: 1.3 ms at 24 MHz
+# Pillow lets go of the GIL often, but too briefly for a waiting thread to get it, and each time
+# that thread's wait begins anew. Only a real rest lets a stop button through.
+REST_SECONDS = 0.0002
 
 
 class LcdSettings(DeviceSettings, frozen=True, kw_only=True):
@@ -165,6 +168,7 @@ class Ili9341(Driver):
 
     def _paint(self, frame: Image.Image, over: Image.Image | None) -> Steps:
         """`over` is what the LCD shows now, if that is known."""
+        rested_at = self.bus.now()
         for top in range(0, HEIGHT, BAND_ROWS):
             whole = (0, top, WIDTH, top + BAND_ROWS)
             band = frame.crop(whole)
@@ -172,7 +176,11 @@ class Ili9341(Driver):
                 self._write(0, top, band)
             elif box := ImageChops.difference(band, over.crop(whole)).getbbox():
                 self._write(box[0], top + box[1], band.crop(box))
-            yield 0  # the ADC may be read between two bands
+            if self.bus.now() - rested_at < REST_SECONDS:
+                yield 0  # the ADC may be read between two bands
+            else:
+                yield REST_SECONDS
+                rested_at = self.bus.now()
         self._painted = frame
 
     def _write(self, left: int, top: int, piece: Image.Image) -> None:

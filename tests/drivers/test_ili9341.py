@@ -111,6 +111,22 @@ def test_a_job_sends_one_message_of_pixels_at_most_and_the_adc_goes_first(parts)
     assert moved == [1] * 40
 
 
+def test_a_redraw_that_takes_time_rests_between_its_bands(parts):
+    model, times = parts.models["lcd"], []
+    shift = model.shift
+
+    def take_a_millisecond(data):
+        if len(data) > 100:
+            times.append(parts.time.now())
+            parts.time._now += 0.001
+        shift(data)
+
+    model.shift = take_a_millisecond
+    parts.drivers["lcd"].show(noise(1))
+    parts.wait(0.1)
+    assert times[-1] - times[0] == pytest.approx(39 * 0.0012)
+
+
 def test_frames_that_come_during_a_redraw_are_skipped_but_for_the_newest(parts):
     lcd, frames = parts.drivers["lcd"], [noise(seed) for seed in range(4)]
     before = parts.get("lcd")["pixels_written"]
