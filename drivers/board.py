@@ -9,13 +9,14 @@ from funfair.drivers.buses.i2c import I2cBus, I2cChip, I2cPort, LinuxI2c
 from funfair.drivers.buses.matrix_link import HelperLink, MatrixLink
 from funfair.drivers.buses.spi import LinuxSpi, SpiBus, SpiChip, SpiPort
 from funfair.drivers.buses.uart import SerialPort, UartBus, open_linux_serial
+from funfair.drivers.buses.udp import Address, Network, UdpBus, open_udp, resolve
 from funfair.drivers.settings import I2cSettings
 
 G = TypeVar("G", bound=Gatekeeper)
 T = TypeVar("T")
 
 
-class Backend(Protocol):
+class Backend(Network, Protocol):
     """What lies below the gatekeepers: Linux, or the simulated world."""
 
     def open_i2c(self, number: int, /) -> I2cPort: ...
@@ -35,6 +36,8 @@ class Linux:
     open_serial = staticmethod(open_linux_serial)
     open_pins = staticmethod(open_lgpio)
     open_matrix = staticmethod(HelperLink)
+    open_udp = staticmethod(open_udp)
+    resolve = staticmethod(resolve)
 
 
 class Board:
@@ -67,6 +70,9 @@ class Board:
 
     def uart(self, path: str) -> UartBus:
         return self.bus(path, lambda: UartBus(path, self.time, self.backend.open_serial))
+
+    def udp(self, address: Address) -> UdpBus:
+        return self.bus(f"udp-{address}", lambda: UdpBus(address, self.time, self.backend))
 
     def driver(self, name: str, kind: type[T]) -> T:
         """The driver of a chip that others stand on: the expander or the ADC."""

@@ -1,6 +1,7 @@
 """The simulated world: the back end in which models stand in for chips."""
 
 import errno
+import socket
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 from funfair.drivers.buses.matrix_link import MatrixLink
 from funfair.drivers.buses.spi import LARGEST_MESSAGE
+from funfair.drivers.buses.udp import Address, DatagramPort, Network
 from funfair.drivers.errors import explain_open_failure
 from funfair.drivers.pins import Pin
 from funfair.drivers.sim.model import (
@@ -24,6 +26,8 @@ M = TypeVar("M", bound=Model)
 
 
 class World:
+    network: Network
+
     def __init__(self, time: Time, track_seconds: Mapping[int, float]) -> None:
         """`track_seconds` lists what is on the MP3 module's card."""
         self.now = time.now
@@ -66,6 +70,12 @@ class World:
             return self.serial[path].connect(baud)
         except OSError as error:
             raise explain_open_failure(path, error, "plug the adapter in") from error
+
+    def open_udp(self, address: Address) -> DatagramPort:
+        return self.network.open_udp(address)
+
+    def resolve(self, name: str, family: socket.AddressFamily) -> list[str]:
+        return self.network.resolve(name, family)
 
     def open_pins(self) -> Any:
         return WiredFactory(self.pi_wires)
