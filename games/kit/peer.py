@@ -1,0 +1,77 @@
+"""Playing against another cabinet, through `stage.output("link")` or `stage.output("network")`."""
+
+from typing import Protocol
+
+from funfair.games.kit._events import Event, Reading
+
+
+class Peer(Protocol):
+    """docs/link-protocol.md names the games and their messages."""
+
+    def join(self, match: int, game: str, wants_first: bool) -> None:
+        """Look for an opponent. `match` is any number, and comes back in each `MatchEvent`."""
+
+    def send(self, name: str, *values: int) -> None:
+        """After `PeerFound`. Messages arrive once each, and in order."""
+
+    def send_status(self, paused: bool) -> None: ...
+
+    def answer(self, acted_on: bool) -> None:
+        """Owed for each `PeerMessage`. One that was not acted on comes again."""
+
+    def finish(self) -> None:
+        """The game has its result. What was sent is still delivered."""
+
+    def quit(self) -> None:
+        """Leave, and tell the opponent. A play that ends without `finish` does this by itself."""
+
+
+class PeerWaiting(Reading, frozen=True):
+    """The game for which the other cabinet wants an opponent; None if it wants none."""
+
+    game: str | None = None
+    wants_first: bool = False
+
+
+class WaitingOnLink(PeerWaiting, frozen=True):
+    pass
+
+
+class WaitingOnNetwork(PeerWaiting, frozen=True):
+    pass
+
+
+class MatchEvent(Event, frozen=True):
+    """Ignore one whose `match` is not the one that you joined with: it is an earlier play's."""
+
+    match: int
+
+
+class PeerFound(MatchEvent, frozen=True):
+    token: int
+    peer_token: int
+
+    @property
+    def first(self) -> bool:
+        """Whether this cabinet has the first move."""
+        return self.token > self.peer_token
+
+
+class PeerMessage(MatchEvent, frozen=True):
+    name: str
+    values: tuple[int, ...]
+
+
+class PeerStatus(MatchEvent, frozen=True):
+    paused: bool
+
+
+class PeerSilent(MatchEvent, frozen=True):
+    """Nothing has been heard for five seconds; or, with False, the link is back."""
+
+    silent: bool
+
+
+class PeerLeft(MatchEvent, frozen=True):
+    how: str
+    """Either "quit" or "restarted"."""
