@@ -186,13 +186,16 @@ def from_scratch(needs: Needs) -> list[Change]:
 
 
 def _edit_config(config: str, needs: Needs) -> tuple[str, list[Change]]:
+    owners = _OUR_LINES.sub("", config)
     wanted = list(config_settings(needs))
+    # Long wires need a slower bus, so an owner who has set its speed has the last word.
+    if "dtparam i2c_arm_baudrate" in _in_force(owners, "all"):
+        wanted = [setting for setting in wanted if "i2c_arm_baudrate" not in setting.text]
     changes = [Change("config.txt", "add", s.text, s.why) for s in _lacking(config, wanted)]
     for line in "".join(_OUR_LINES.findall(config)).splitlines():
         is_setting = re.match(r"\w+=.", line)
         if is_setting and line not in (setting.text for setting in wanted):
             changes.append(Change("config.txt", "remove", line, "it was for an earlier wiring"))
-    owners = _OUR_LINES.sub("", config)
     return _with_our_lines(owners, _lacking(owners, wanted)), changes
 
 

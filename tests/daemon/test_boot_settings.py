@@ -160,6 +160,15 @@ def test_the_owners_choice_of_isolated_cores_stands(boot):
     assert changes(Needs({"matrix": MatrixSettings()}), boot) == []
 
 
+def test_the_owners_choice_of_i2c_speed_stands(boot):
+    needs = Needs({"a": AccelerometerSettings(), "b": AccelerometerSettings(address=0x1D)})
+    assert "add dtparam=i2c_arm_baudrate=400000" in changes(needs, boot)
+
+    (boot / "config.txt").write_text("dtparam=i2c_arm=on,i2c_arm_baudrate=50000\n")
+
+    assert changes(needs, boot) == []
+
+
 def test_a_write_that_fails_leaves_the_file_whole(boot):
     (boot / "config.txt.new").mkdir()
 
