@@ -41,6 +41,10 @@ class Supervisor:
         self._tick_seconds = IDLE_TICK_SECONDS
         self._timer: Timer | None = None
         self._status_line = ""
+        # A first meal would arm the watchdog, and a Pi that is booting may be slow to load lgpio.
+        # So feeding begins with the main loop, once the daemon is ready.
+        self._feeding = False
+        main.post(self._begin_feeding)
 
     def devices_in_use(self, devices: Collection[str]) -> None:
         """Any thread. It is called before the first command to those devices."""
@@ -64,11 +68,14 @@ class Supervisor:
         cabinet.hardware.mark_hung_buses()
         cabinet.game.meter.tick(now)
         vital = [cabinet.game.thread, *(b for b in cabinet.hardware.buses if b.name == "gpio")]
-        if self._watchdog_usec and not any(thread.hung for thread in vital):
+        if self._feeding and not any(thread.hung for thread in vital):
             self._notify("WATCHDOG=1")
         if (line := _status_line(cabinet)) != self._status_line:
             self._status_line = line
             self._notify(f"STATUS={line}")
+
+    def _begin_feeding(self) -> None:
+        self._feeding = self._usual_watchdog_usec > 0
 
 
 def _status_line(cabinet: Cabinet) -> str:

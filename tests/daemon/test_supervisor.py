@@ -25,7 +25,8 @@ class Watch:
         main.start()
         self.supervisor = Supervisor(main, self.heard.append, watchdog_usec)
         self.supervisor.cabinet = rig.cabinet
-        self.supervisor.tick()
+        main.post(self.supervisor.tick)
+        rig.wait()
 
     def during(self, seconds):
         self.heard.clear()
@@ -53,6 +54,16 @@ def watch(rig):
 def test_an_idle_cabinet_feeds_the_watchdog_each_second_and_says_nothing_else(watch):
     assert watch.heard == ["WATCHDOG=1", "STATUS=maze: idle"]
     assert watch.during(3) == ["WATCHDOG=1"] * 3
+
+
+def test_the_watchdog_is_not_armed_while_the_daemon_starts(rig):
+    heard = []
+    supervisor = Supervisor(Gatekeeper("main", rig.time), heard.append, FIVE_SECONDS)
+    supervisor.cabinet = rig.cabinet
+
+    supervisor.tick()
+
+    assert heard == ["STATUS=maze: idle"]
 
 
 @pytest.mark.parametrize("thread", ["game", "gpio"])
