@@ -31,7 +31,7 @@ format: $(VENV)/.extra-lint
 	$(BIN)/ruff check --fix .
 
 bench: $(LINKED) $(VENV)/mpf/bin/mpf
-	PYTHONPATH=tests/support $(BIN)/python tests/bench/bench.py --mpf $(VENV)/mpf/bin/mpf $(ARGS)
+	PYTHONPATH=tests/support $(BIN)/python tests/bench/bench.py --mpf-python $(VENV)/mpf/bin/python $(ARGS)
 
 soak: $(LINKED)
 	PYTHONPATH=tests/support $(BIN)/python tests/soak/soak.py --minutes $(SOAK_MINUTES)

@@ -1,5 +1,4 @@
 import json
-import pkgutil
 
 import pytest
 from PIL import Image
@@ -8,6 +7,7 @@ from funfair.daemon.replay import RecordingError, parse_recording, read_recordin
 from funfair.games.maze.game import Maze
 from funfair.games.maze.rules import Attempt
 
+from bots import BOTS
 from live import funfair
 from maze_bot import MazeBot
 from rig import Rig
@@ -32,9 +32,9 @@ def lines(tmp_path_factory):
     return recordings(folder)[0].read_text().splitlines()
 
 
-@pytest.mark.parametrize("game", ["maze", "balloon", "mastermind", "simon", "coach"])
+@pytest.mark.parametrize("game", BOTS)
 def test_a_play_with_a_pause_replays_exactly_in_another_process(tmp_path, game):
-    bot = pkgutil.resolve_name(f"{game}_bot:{game.title()}Bot")(1)
+    bot = BOTS[game](1)
     with Rig(tmp_path, "funfair", f"game={game}", *bot.QUICK) as rig:
         rig.do("start")
         rig.wait(1.3)

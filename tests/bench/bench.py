@@ -1,0 +1,187 @@
+"""Measures Funfair beside Mission Pinball Framework. docs/performance.md has the method."""
+
+import argparse
+import contextlib
+import os
+import platform
+import socket
+import sqlite3
+import threading
+import time
+from collections import defaultdict
+from statistics import median, quantiles
+
+from bus_load import bus_load
+from processes import funfair, mpf, scratch_folder
+
+from funfair.daemon.control.client import Client
+from funfair.daemon.score_file import SCHEMA
+
+import usage
+from bots import BOTS
+
+STATUS = b'{"method":"org.funfair.control.Status"}\0'
+LONG_MAZE = "games.maze.time_scale=10"
+NO_LIMIT = "devices.pump.max_on_seconds=120"  # the probe pumps with no rests
+
+
+def show(what, value, unit, most, beside=""):
+    verdict = "met" if value <= most else "MISSED"
+    print(f"{what:<52}{value:>8.3g} {unit:<5} at most {most:<5g} {verdict:<7}{beside}", flush=True)
+
+
+def p99(samples):
+    return quantiles(samples, n=100, method="inclusive")[98]
+
+
+def probe(folder, name, config, *overrides):
+    with funfair(folder, config, *overrides, probe=name) as daemon:
+        return daemon.samples()
+
+
+def beside_mpf(folder, options):
+    ours, theirs = defaultdict(list), defaultdict(list)
+    for _ in range(1 + options.rounds):
+        with funfair(folder, "maze") as daemon, Client(daemon.socket) as client:
+            client.call("control.Start")
+            time.sleep(3)
+            ours["start"].append(1000 * daemon.start_seconds)
+            ours["memory"].append(usage.resident_mib(daemon.pid))
+        with mpf(folder, options.mpf_python) as peer:
+            theirs["edge"].append(1e6 * median(peer.samples()["edge"]))
+            theirs["start"].append(1000 * peer.start_seconds)
+            theirs["memory"].append(usage.resident_mib(peer.pid))
+        edges = probe(folder, "edges", "maze", "devices.buttons.red=25")["edge"]
+        ours["edge"].append(1e6 * median(edges))
+    for key, what, unit, most in (
+        ("start", "Start to ready", "ms", 0.7),
+        ("memory", "Resident memory while playing", "MiB", 0.85),
+        ("edge", "Button edge to the game's handler", "µs", 0.9),
+    ):
+        own, peers = (median(each[key][1:]) for each in (ours, theirs))  # the first warms caches
+        show(what, own / peers, "× MPF", most, f"{own:.1f} against {peers:.1f} {unit}")
+
+
+def idle(folder, options):
+    def bytes_moved():
+        buses = client.call("control.Status")["performance"]["buses"]
+        return {bus["name"]: bus["bytes"] for bus in buses}
+
+    with funfair(folder, "funfair", "blank_seconds=1") as daemon, Client(daemon.socket) as client:
+        time.sleep(12)  # until the title's tune has ended
+        moved = bytes_moved()
+        time.sleep(0.1)
+        wake_ups = usage.wake_ups(daemon.pid)
+        time.sleep(20)
+        rate = (usage.wake_ups(daemon.pid) - wake_ups) / 20
+        traffic = [f"{bus} {(n - moved[bus]) / 20:.0f}" for bus, n in bytes_moved().items()]
+    show("Wake-ups with the screen blanked", rate, "/s", 6, f"bytes/s: {', '.join(traffic)}")
+
+
+def maze(folder, options):
+    with funfair(folder, "funfair", LONG_MAZE) as daemon, Client(daemon.socket) as client:
+        client.call("control.Start")
+        client.call("sim.Set", device="accelerometer", value={"x": -0.2, "y": 0.2, "z": 0.95})
+        time.sleep(1)
+        first, cpu = client.call("control.Status")["performance"], usage.cpu_seconds(daemon.pid)
+        time.sleep(20)
+        share = (usage.cpu_seconds(daemon.pid) - cpu) / 20
+        last = client.call("control.Status")["performance"]
+        memory = usage.resident_mib(daemon.pid)
+    frames, late = (last[key] - first[key] for key in ("frames", "late_frames"))
+    show("Maze: share of a core", 100 * share, "%", 10, f"{frames / 20:.1f} fps, {memory:.1f} MiB")
+    show("Maze: frames over 4 ms late", 100 * late / frames, "%", 1)
+    ages = probe(folder, "tilt_ages", "funfair")["tilt_age"]
+    show("Age of a frame's newest tilt sample, p99", 1000 * p99(ages), "ms", 13)
+
+
+def connect(path):
+    client = socket.socket(socket.AF_UNIX)
+    client.connect(str(path))
+    return client
+
+
+def round_trip(client):
+    began = time.perf_counter()
+    client.sendall(STATUS)
+    while not client.recv(65536).endswith(b"\0"):
+        pass
+    return time.perf_counter() - began
+
+
+@contextlib.contextmanager
+def fifty_clients(path):
+    """Each polls ten times a second, spread evenly."""
+    clients, done = [connect(path) for _ in range(50)], threading.Event()
+
+    def poll():
+        began, calls = time.perf_counter(), 0
+        while not done.wait(began + calls / 500 - time.perf_counter()):
+            round_trip(clients[calls % 50])
+            calls += 1
+
+    thread = threading.Thread(target=poll)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def pump(folder, options):
+    settings = ("funfair", "game=strokes", NO_LIMIT)
+    samples = defaultdict(list)
+    for _ in range(3):
+        found = probe(folder, "on_times", *settings)
+        with funfair(folder, *settings, probe="loaded") as daemon, fifty_clients(daemon.socket):
+            found |= daemon.samples()
+        for key, values in found.items():
+            samples[key] += values
+    for key, what, most in (
+        ("on_time_error", "Error in the pump's on-time, p99", 2),
+        ("loaded_on_time_error", "The same under load", 5),
+        ("stop", "Stop button to pump low under load, p99", 10),
+    ):
+        beside = f"median {1000 * median(samples[key]):.2f} ms of {len(samples[key])}"
+        show(what, 1000 * p99(samples[key]), "ms", most, beside)
+
+
+def status(folder, options):
+    def daemon_with(plays):
+        (state := folder / str(plays)).mkdir()
+        with contextlib.closing(sqlite3.connect(state / "scores.sqlite3")) as file, file:
+            file.executescript(SCHEMA)
+            row = "INSERT INTO plays VALUES (?1, 'maze', 'won', ?1, '2026-01-01T00:00:00Z', 60, 1)"
+            file.executemany(row, zip(range(plays)))
+        return funfair(state, "funfair")
+
+    trips = defaultdict(list)
+    with daemon_with(10_000) as few, daemon_with(100_000) as many:
+        for plays, daemon in [(10_000, few), (100_000, many)] * 10:
+            with connect(daemon.socket) as client:
+                for _ in range(200):
+                    time.sleep(0.002)
+                    trips[plays].append(round_trip(client))
+    for plays, samples in trips.items():
+        show(f"Status round trip with {plays:,} stored plays", 1e6 * median(samples), "µs", 300)
+
+
+def buses(folder, options):
+    for game in BOTS:
+        for bus, (rate, share) in bus_load(game, folder).items():
+            show(f"{game}: busiest second on {bus}", 100 * share, "%", 50, f"{rate:.0f} bytes/s")
+
+
+PARTS = {part.__name__: part for part in (beside_mpf, idle, maze, pump, status, buses)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS, help=f"some of {', '.join(PARTS)}")
+    parser.add_argument("--mpf-python", type=os.path.abspath, required=True)
+    parser.add_argument("--rounds", type=int, default=7)
+    options = parser.parse_args()
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    for name in options.parts:
+        with scratch_folder() as folder:
+            PARTS[name](folder, options)

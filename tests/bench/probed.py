@@ -1,0 +1,158 @@
+"""The real daemon, with stopwatches inside: `probed.py SCENARIO ARGUMENTS-OF-FUNFAIR...`.
+
+It prints its samples, in seconds, on a line that starts with "samples".
+"""
+
+import json
+import random
+import sys
+import threading
+import time
+
+from funfair.daemon import catalogue
+from funfair.daemon.cli import main
+from funfair.daemon.service import Service
+from funfair.drivers.adxl345 import Adxl345
+from funfair.games.kit import LCD_SIZE, Canvas, Game, Needs, Press, Tilt
+from funfair.games.kit._engine import Engine
+from funfair.games.kit.air import StrokeEnded
+from funfair.games.maze.game import Maze
+
+now = time.perf_counter
+
+
+def before(owner, name, probe):
+    """Call `probe` with the last argument of each call of a method."""
+    original = getattr(owner, name)
+
+    def probed(*args):
+        probe(args[-1])
+        return original(*args)
+
+    setattr(owner, name, probed)
+
+
+def wire_of(cabinet, device, key):
+    return cabinet.hardware.world.wire(getattr(cabinet.config.devices[device], key))
+
+
+def edges(cabinet):
+    """From an edge on a Pi pin to the handler of a running maze."""
+    heard_at, pressed_at, red = [], [], wire_of(cabinet, "buttons", "red")
+    before(Maze, "handle", lambda event: type(event) is Press and heard_at.append(now()))
+    cabinet.game.command(Engine.start).result()
+    for _ in range(60):
+        for grounded in (False, True):
+            time.sleep(random.uniform(0.025, 0.04))
+            began = now()
+            red.ground(grounded)
+        pressed_at.append(began)
+    time.sleep(0.1)
+    return {"edge": [heard - at for at, heard in zip(pressed_at, heard_at, strict=True)]}
+
+
+def tilt_ages(cabinet):
+    """From the start of a sample's I2C read to each frame that uses it."""
+    times, read_at, ages = {}, {}, []
+
+    def heard(event):
+        if isinstance(event, Tilt):
+            times["newest"] = read_at.pop(id(event))
+
+    before(Adxl345, "sample", lambda _: times.update(read=now()))
+    before(cabinet.hardware, "_on_event", lambda event: read_at.update({id(event): times["read"]}))
+    before(Maze, "handle", heard)
+    before(
+        Maze, "_play_frame", lambda _: "newest" in times and ages.append(now() - times["newest"])
+    )
+    for _ in range(10):  # the phase between frames and samples is set at each start
+        times.pop("newest", None)
+        cabinet.game.command(Engine.start).result()
+        time.sleep(random.uniform(1, 1.02))
+        cabinet.game.stop().result()
+    return {"tilt_age": ages}
+
+
+class Strokes(Game):
+    """Pumps as the balloon game does, and may redraw the whole LCD meanwhile."""
+
+    title = "Strokes"
+    percent = 0.5
+    redraws = False
+
+    @classmethod
+    def needs(cls, settings, wiring):
+        return Needs(devices=("pump", "lcd"))
+
+    def start(self):
+        self.pump = self.stage.output("pump")
+        self.stage.every(0.05, self.pump.renew)
+        self.pump.inflate(0, self.percent, 255)
+        if self.redraws:
+            self.stage.every(0.1, self.redraw)
+            self.redraw()
+
+    def handle(self, event):
+        if isinstance(event, StrokeEnded):
+            self.stage.after(0.02, lambda: self.pump.inflate(0, self.percent, 255))
+
+    def redraw(self):
+        self.stage.lcd.show(Canvas(LCD_SIZE, tuple(random.randbytes(3))).image)
+
+
+def pump_edges(cabinet):
+    wire, edges = wire_of(cabinet, "pump", "pin"), []
+    follow = wire.on_level
+    wire.on_level = lambda level: (edges.append(now()), follow(level))
+    return wire, edges
+
+
+def on_times(cabinet):
+    _, edges = pump_edges(cabinet)
+    cabinet.game.command(Engine.start).result()
+    time.sleep(12)
+    wanted = Strokes.percent / 100 * cabinet.config.devices["pump"].fill_seconds
+    strokes = zip(edges[::2], edges[1::2], strict=False)
+    return {"on_time_error": [abs(off - on - wanted) for on, off in strokes]}
+
+
+def loaded(cabinet):
+    """On-times, and then stops, while the LCD redraws. The caller brings the clients."""
+    Strokes.redraws = True
+    samples = {"loaded_on_time_error": on_times(cabinet)["on_time_error"], "stop": []}
+    cabinet.game.stop().result()
+    Strokes.percent = 50
+    (pump, edges), stop = pump_edges(cabinet), wire_of(cabinet, "buttons", "stop")
+    for _ in range(100):
+        cabinet.game.command(Engine.start).result()
+        time.sleep(random.uniform(0.03, 0.13))
+        assert pump.level
+        began = now()
+        stop.ground(True)
+        time.sleep(0.08)
+        assert not pump.level
+        samples["stop"].append(edges[-1] - began)
+        stop.ground(False)
+    return samples
+
+
+def run_with(scenario):
+    run = Service.run
+
+    def measure(cabinet):
+        samples = {}
+        try:
+            time.sleep(0.5)
+            samples = scenario(cabinet)
+        finally:
+            print("samples", json.dumps(samples), file=sys.stderr, flush=True)
+
+    Service.run = lambda service, _on_ready: run(
+        service, threading.Thread(target=measure, args=[service.cabinet], daemon=True).start
+    )
+    catalogue.BUILT_IN["strokes"] = "__main__:Strokes"
+    main(sys.argv[2:])
+
+
+if __name__ == "__main__":
+    run_with(globals()[sys.argv[1]])

@@ -1,0 +1,15 @@
+"""Each game's bot, by the game's name."""
+
+from balloon_bot import BalloonBot
+from coach_bot import CoachBot
+from mastermind_bot import MastermindBot
+from maze_bot import MazeBot
+from simon_bot import SimonBot
+
+BOTS = {
+    "maze": MazeBot,
+    "balloon": BalloonBot,
+    "mastermind": MastermindBot,
+    "simon": SimonBot,
+    "coach": CoachBot,
+}
