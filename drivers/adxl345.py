@@ -30,8 +30,11 @@ FIRST_SAMPLE_SECONDS = 0.012
 class AccelerometerSettings(I2cSettings, frozen=True, kw_only=True):
     address: Literal[0x53, 0x1D] = 0x53
     swap_xy: bool = False
+    """For a chip that is mounted a quarter turn round."""
     flip_x: bool = False
+    """Mirror left and right."""
     flip_y: bool = False
+    """Mirror near and far."""
 
 
 class Level(Struct, frozen=True):

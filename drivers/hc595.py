@@ -5,12 +5,13 @@ from typing import Literal
 
 from funfair.drivers.board import Board
 from funfair.drivers.buses.gpio import GpioBus
+from funfair.drivers.digit_pins import digit_pin_claims
 from funfair.drivers.digits import Digits, DigitSettings
 from funfair.drivers.driver import Report, Steps
 from funfair.drivers.errors import SettingError
 from funfair.drivers.mcp23017 import Mcp23017
 from funfair.drivers.pins import Pin
-from funfair.drivers.settings import ChipSelect, Claim, SpiBusNumber, pin_claim, spi_claims
+from funfair.drivers.settings import ChipSelect, Claim, SpiBusNumber, spi_claims
 
 SEGMENTS = "abcdefgp"
 SPEED_HZ = 1_000_000
@@ -45,12 +46,7 @@ class Hc595Settings(DigitSettings, frozen=True, kw_only=True):
         for key in ("data_pin", "clock_pin", "latch_pin"):
             if key not in self.pins:
                 raise SettingError(key, "is missing; or give chip_select, for digits on SPI")
-        for key, pin in self.pins.items():
-            if pin.on_expander != self.pins["data_pin"].on_expander:
-                raise SettingError(
-                    key, "the digits' pins must be all the Pi's or all the expander's"
-                )
-            yield pin_claim(key, pin)
+        yield from digit_pin_claims(self.pins)
 
 
 class Hc595(Digits):

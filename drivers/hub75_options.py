@@ -17,19 +17,29 @@ _PINS = {
 
 class PanelOptions(DeviceSettings, frozen=True, kw_only=True):
     mapping: Literal["adafruit-hat", "adafruit-hat-pwm", "regular"] = "adafruit-hat"
+    """The board between the Pi and the panel."""
     width: Literal[32, 64] = 64
     height: Literal[32, 64] = 64
     brightness_percent: Annotated[int, Meta(ge=1, le=100)] = 60
     rotation_degrees: Literal[0, 180] = 0
     colour_order: Literal["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"] = "RGB"
+    """The order in which the self-test's red, green and blue appear."""
     panel_type: Literal["standard", "FM6126A", "FM6127"] = "standard"
+    """The panel's driver chips; the FM ones stay dark until they are named here."""
     gpio_slowdown: Annotated[int, Meta(ge=0, le=10)] = 2
+    """Raise it if the picture has speckles."""
     multiplexing: Annotated[int, Meta(ge=0, le=22)] = 0
+    """The library's number for an outdoor panel's layout."""
     row_address_type: Annotated[int, Meta(ge=0, le=5)] = 0
+    """The library's number for the way in which rows are chosen."""
     pwm_bits: Annotated[int, Meta(ge=1, le=11)] = 11
+    """Fewer give a faster refresh, and fewer shades."""
     pwm_lsb_nanoseconds: Annotated[int, Meta(ge=50, le=3000)] = 130
+    """Raise it if bright pixels leave ghosts."""
     refresh_limit_hz: Annotated[int, Meta(ge=0, le=1000)] = 0
+    """Holds the refresh steady at this rate; 0 is no limit."""
     hardware_pulsing: bool = True
+    """False works beside the Pi's own sound, but flickers more."""
 
     @property
     def size(self) -> tuple[int, int]:

@@ -29,7 +29,9 @@ POLL_SECONDS = 0.01
 class ExpanderSettings(I2cSettings, frozen=True, kw_only=True):
     address: Annotated[int, Meta(ge=0x20, le=0x27)] = 0x20
     interrupt_pin: Pin | None = None
+    """The Pi's pin that INTA goes to. Left out, the buttons are polled."""
     held_high: tuple[Annotated[int, Meta(ge=0, le=15)], ...] = ()
+    """Pins that are kept high, for other chips' reset lines."""
 
     def claims(self) -> Iterator[Claim]:
         yield from super().claims()

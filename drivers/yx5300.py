@@ -26,6 +26,7 @@ LONGER_GAPS = {wire.PLAY_FROM_FOLDER: 0.06, wire.SELECT_DEVICE: 0.22}
 class Mp3Settings(DeviceSettings, frozen=True, kw_only=True):
     port: PortPath = "/dev/serial0"
     checksum: bool = True
+    """False for a clone that takes only frames without one."""
 
     def claims(self) -> Iterator[Claim]:
         return port_claims(self.port)

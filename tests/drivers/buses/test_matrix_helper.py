@@ -145,7 +145,7 @@ def test_a_helper_that_crashes_is_replaced_and_gets_the_picture(folder):
 def test_a_library_that_will_not_start_is_explained(folder, library, advice):
     (folder / "rgbmatrix.py").write_text(library)
     with matrix() as driver:
-        assert advice in until(lambda: driver.health.cause)
+        until(lambda: advice in (driver.health.cause or ""))
 
 
 def test_an_installed_helper_is_reached_by_its_socket_and_a_frozen_one_given_up():
