@@ -44,7 +44,7 @@ class Valve(Coil):
         self.urgently(self._vent)
 
     def stop(self) -> None:
-        self.urgently(lambda: isinstance(self.stroke, _Vent) or self.end("stopped"))
+        self.urgently(self._stop_unless_venting)
 
     def shut(self) -> None:
         """Unlike `stop`, this ends a vent too."""
@@ -72,6 +72,10 @@ class Valve(Coil):
             "Did it click open and shut three times?",
             f"check the 12 V supply, its common ground, and the transistor on {self.pin}",
         )
+
+    def _stop_unless_venting(self) -> None:
+        if not isinstance(self.stroke, _Vent):
+            self.end("stopped")
 
     def _vent(self) -> None:
         if isinstance(self.stroke, _Vent):

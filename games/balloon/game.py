@@ -47,6 +47,8 @@ class Balloon(Game[BalloonSettings]):
         self._move: Move | None = None
         self._chosen = 0
         self._fuse: Timer | None = None
+        slot = stage.latest(air.Slot)
+        self._slot_is_empty = slot is None or slot.empty
 
     @classmethod
     def needs(cls, settings: BalloonSettings, wiring: Wiring) -> Needs:
@@ -68,9 +70,12 @@ class Balloon(Game[BalloonSettings]):
 
     def handle(self, event: Event) -> None:
         self._bellows.handle(event)
+        if isinstance(event, air.Slot):
+            self._slot_is_empty = event.empty
         if isinstance(event, Press):
             self._pressed(event.button)
         elif isinstance(event, air.CardRead) and self.state != "over":
+            self._slot_is_empty = False  # a player's event overtakes the reading that says so
             self._inserted(BY_CODE.get(event.code))
         elif isinstance(event, air.Slot | air.VentState) and not self.stage.paused:
             self._go_on_if_clear()
@@ -191,11 +196,6 @@ class Balloon(Game[BalloonSettings]):
         self._enter("getting_ready")
         self._go_on_if_clear()
 
-    @property
-    def _slot_is_empty(self) -> bool:
-        slot = self.stage.latest(air.Slot)
-        return self._deals or slot is None or slot.empty
-
     def _go_on_if_clear(self) -> None:
         if self.table is None:
             self._bellows.empty()  # again, if a fault has cut the vent short
@@ -226,10 +226,15 @@ class Balloon(Game[BalloonSettings]):
 
     def _burn_fuse(self, table: Table) -> None:
         bellows = self._bellows
+
+        def lose_if_over() -> None:
+            if bellows.volume > FULL:
+                self._lose(table)
+
         self._fuse = self.stage.after(FUSE_PERIOD_SECONDS, lambda: self._burn_fuse(table))
         if not bellows.busy:
             volume = min(bellows.volume + bellows.percent_in(FUSE_PUMP_SECONDS), JUST_OVER_FULL)
-            bellows.move_to(volume, 255, lambda: bellows.volume > FULL and self._lose(table))
+            bellows.move_to(volume, air.FULL_INTENSITY, lose_if_over)
 
     def _put_out_fuse(self) -> None:
         if self._fuse is not None:
@@ -285,7 +290,7 @@ class Balloon(Game[BalloonSettings]):
         if finale:
             self._enter("finale")
             bellows.mark_burst(True)
-            bellows.move_to(bellows.volume + finale, 255, finish)
+            bellows.move_to(bellows.volume + finale, air.FULL_INTENSITY, finish)
         else:
             finish()
 

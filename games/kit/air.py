@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 
 from funfair.games.kit._events import Event, Reading
 
+FULL_INTENSITY = 255
 LEASE_SECONDS = 0.25
 REST_SECONDS = 0.5
 

@@ -1,6 +1,5 @@
-"""The balloon game on the whole simulated cabinet, and a person for its self-tests."""
+"""The balloon game on the whole simulated cabinet."""
 
-from funfair.drivers.operator import ProcedureError
 from funfair.games.balloon.deck import DECK, EMPTY_SLOT
 
 from rig import Rig
@@ -50,32 +49,3 @@ class BalloonRig(Rig):
     @property
     def valve_open(self):
         return self.get("valve")["open"]
-
-
-class Person:
-    """An `Operator` on a fake clock. `react` hears each line, and returns the answer."""
-
-    def __init__(self, parts, react):
-        self._parts = parts
-        self._react = react
-
-    def say(self, text):
-        self._parts.reports.clear()
-        self._react(text)
-
-    def ask(self, question):
-        return self._react(question) or ""
-
-    def confirm(self, question, otherwise):
-        if not self._react(question):
-            raise ProcedureError(otherwise)
-
-    def wait(self, seconds):
-        self._parts.wait(seconds)
-
-    def expect(self, kind, otherwise):
-        self.wait(2)
-        for found, *values in self._parts.reports:
-            if found == kind:
-                return values
-        raise ProcedureError(otherwise)

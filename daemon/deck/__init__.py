@@ -1,0 +1,1 @@
+"""The balloon game's deck, for printing."""
