@@ -17,6 +17,8 @@ class Order(NamedTuple):
 
 
 class Orders:
+    """At most one of each kind waits, so they cannot pile up and none is stale."""
+
     def __init__(self) -> None:
         self.team: int | None = None
         self.boat: int | None = None
@@ -42,12 +44,8 @@ class Orders:
         self._newest = order = Order(self.team, self.boat, opcode, parameter, resends)
         for index, other in enumerate(self.waiting):
             if other[:3] == order[:3]:
-                # An order may not overtake a jettison, which would then undo it.
-                if opcode != JETTISON and not any(o.resends for o in self.waiting[index + 1 :]):
-                    self.waiting[index] = order
-                    return
-                del self.waiting[index]
-                break
+                self.waiting[index] = order
+                return
         self.waiting.append(order)
 
     def halt(self) -> None:
@@ -67,6 +65,9 @@ class Orders:
             self.jettison()
         self.choose(None)
         self.team = None
+
+    def take(self) -> Order | None:
+        return self.waiting.pop(0) if self.waiting else None
 
     def undelivered(self, order: Order) -> None:
         if order.resends and order is self._newest:

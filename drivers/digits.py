@@ -16,6 +16,7 @@ BLINK_SECONDS = 0.08  # between two pages that look the same, as in "11" on one 
 
 class DigitSettings(DeviceSettings, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=1, le=8)] = 4
+    """How many digits there are."""
 
 
 class Digits(Driver):
@@ -60,6 +61,7 @@ class Digits(Driver):
 
     def self_test(self, operator: Operator) -> None:
         operator.say("Each segment lights in turn: round from the top, the middle, the point.")
+        operator.say("A clock module has no points, and lights its colon instead.")
         for bit in range(8):
             self._show_pages(f"segment {bit}", [[1 << bit] * self._count])
             operator.wait(0.5)

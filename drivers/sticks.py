@@ -9,7 +9,7 @@ from funfair.drivers.board import Board
 from funfair.drivers.driver import Driver, Report, Steps
 from funfair.drivers.errors import DeviceError
 from funfair.drivers.mcp3008 import FULL_SCALE, Mcp3008
-from funfair.drivers.operator import Operator, ProcedureError
+from funfair.drivers.operator import Operator
 from funfair.drivers.settings import AdcChannel, Claim, DeviceSettings, adc_claim
 
 # What a person does for +1 and for -1.
@@ -137,10 +137,9 @@ class Sticks(Driver):
     def calibrate(self, operator: Operator) -> Travel:
         def codes_after(request: str) -> dict[str, int]:
             operator.ask(f"{request} Ready?")
-            try:
-                return self.bus.submit(lambda: {name: self._read(name) for name in MOVES}).result(5)
-            except TimeoutError as error:
-                raise ProcedureError("the ADC does not answer") from error
+            self.run(self.listening_changed)
+            operator.expect("sticks", "the sticks gave no reading", seconds=2)
+            return self._codes
 
         rest = codes_after("Let go of the sticks, and put aux in its middle.")
         travel = {}

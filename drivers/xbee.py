@@ -1,5 +1,6 @@
 """XBee 802.15.4: the radio through which a coach commands a boat."""
 
+import threading
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from typing import Annotated, Literal
@@ -55,6 +56,7 @@ class Xbee(Driver):
         self._settings = settings
         self._reader = wire.FrameReader(settings.api_mode)
         self._orders = Orders()
+        self._orders_lock = threading.Lock()
         self._address: int | None = None  # None while the radio is being set up
         self._replies: dict[str, tuple[int, bytes]] = {}  # status and value, by AT command
         self._last_bytes = b""
@@ -115,22 +117,21 @@ class Xbee(Driver):
         self._address = wire.NO_ADDRESS
         for frame_id in list(self._in_flight):
             self._settle(frame_id, delivered=False)
-        self._orders.keep_only_last_words()  # the others are stale by now
-        self.run_once(self._send_next)
+        self._change(self._orders.keep_only_last_words)  # the others are stale by now
 
     def check(self) -> None:
-        if self._checking is None:
+        if self._checking is None and self._address is not None:
             self._query_address(tries=3)
 
     def shut_down(self) -> Steps:
-        self._orders.sign_off()
+        self.release()
         while self._address is not None:
             # Also after the last packet, so that the next daemon's first cannot crowd it.
             if (wait := self._free_at - self.bus.now()) > 0:
                 yield wait
-            if not self._orders.waiting:
+            if (order := self._take_order()) is None:
                 break
-            self._transmit(self._orders.waiting.pop(0), frame_id=0)
+            self._transmit(order, frame_id=0)
 
     def view(self) -> dict[str, object]:
         return {"team": self._orders.team, "boat": self._orders.boat, **self._counts}
@@ -174,14 +175,13 @@ class Xbee(Driver):
 
     def _leave_transparent_mode(self) -> Steps:
         yield GUARD_SECONDS - ANSWER_SECONDS  # the probe's silence counts
-        lines = (b"+++", b"ATAP%d\r" % self._settings.api_mode, b"ATCN\r")
-        for line in lines:
+        for line in (b"+++", b"ATAP%d\r" % self._settings.api_mode, b"ATCN\r"):
             self._last_bytes = b""
             self._uart.write(line)
             if line == b"+++":
                 yield GUARD_SECONDS
-            if not (yield from self._wait(lambda: b"OK\r" in self._last_bytes)):
-                return
+            # Go on even with no OK, which may be garbled: in command mode it is deaf to frames.
+            yield from self._wait(lambda: b"OK\r" in self._last_bytes)
 
     def _wait(self, condition: Callable[[], bool]) -> Generator[float, None, bool]:
         deadline = self.bus.now() + ANSWER_SECONDS
@@ -209,9 +209,14 @@ class Xbee(Driver):
         self._change(partial(self._orders.give, opcode, parameter))
 
     def _change(self, change: Job) -> None:
-        """The orders are kept up even while the radio is down."""
-        self.bus.post(change)
-        self.run(self._send_next)
+        """Not a job, so that the orders are kept up while the radio is down or its bus stuck."""
+        with self._orders_lock:
+            change()
+        self.run_once(self._send_next)
+
+    def _take_order(self) -> Order | None:
+        with self._orders_lock:
+            return self._orders.take()
 
     def _send_next(self) -> None:
         orders = self._orders
@@ -219,8 +224,7 @@ class Xbee(Driver):
             return
         if self._next_slot is not None:
             self._next_slot.cancel()
-        if orders.waiting and self.bus.now() >= self._free_at:
-            order = orders.waiting.pop(0)
+        if self.bus.now() >= self._free_at and (order := self._take_order()) is not None:
             self._frame_id = frame_id = self._frame_id % 255 + 1  # 0 would ask for no status
             timer = self.later(STATUS_SECONDS, lambda: self._settle(frame_id, delivered=False))
             self._in_flight[frame_id] = order, timer
@@ -253,7 +257,7 @@ class Xbee(Driver):
         timer.cancel()
         if not delivered:
             self._counts["undelivered"] += 1
-            self._orders.undelivered(order)
+            self._change(partial(self._orders.undelivered, order))
         self.run_once(self._send_next)
 
     def _write(self, body: bytes) -> None:
@@ -273,7 +277,8 @@ class Xbee(Driver):
                 case wire.AT_REPLY, _frame_id, first, second, status, *_:
                     self._answered(chr(first) + chr(second), status, body[5:])
                 case wire.MODEM_STATUS, wire.HARDWARE_RESET | wire.WATCHDOG_RESET:
-                    self.restart()
+                    if self._address is not None:  # some adapters reset it as the port opens
+                        self.restart()
 
     def _heard(self, source: int, data: bytes) -> None:
         boat = boats.team_of(source, boats.BOATS)

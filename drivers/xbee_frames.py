@@ -43,7 +43,8 @@ class FrameReader:
     """Finds the bodies of whole frames in a stream that may hold anything else too.
 
     In mode 1 a start byte may be mere data, so every one is tried. A start that is still waiting
-    for its end is given up once a whole frame has come after it.
+    for its end is given up once a whole frame has come after it. Frames may overlap: one that was
+    cut off can pass its checksum by chance, with the first bytes of the next.
     """
 
     def __init__(self, api_mode: int) -> None:
@@ -54,7 +55,7 @@ class FrameReader:
         data = self._pending + data
         bodies = []
         unfinished = len(data)
-        at = 0
+        at = taken_to = 0
         while (start := data.find(START, at)) >= 0:
             at = start + 1
             rest = data[at : at + 2 * (LONGEST_BODY + 3)]
@@ -68,9 +69,9 @@ class FrameReader:
             if len(rest) < length + 3:
                 if not cut_off:
                     unfinished = min(unfinished, start)
-            elif sum(rest[2 : length + 3]) % 256 == 0xFF:
+            elif at + length + 3 > taken_to and sum(rest[2 : length + 3]) % 256 == 0xFF:
                 bodies.append(rest[2 : length + 2])
                 unfinished = len(data)
-                at += length + 3
+                taken_to = at + length + 3
         self._pending = data[unfinished:]
         return bodies
