@@ -191,13 +191,13 @@ def title(size: tuple[int, int], now: float, team_colour: str, best: int | None)
         canvas.text("COACH", 3, colours.YELLOW, font=LARGE, scale=2)
         pictures.clouds(canvas, 21, now, now / 2)
         _seascape(canvas, 41, now, team_colour, 0.7)
-        canvas.text("boat captain" if best is None else f"best {best} s", 51, colours.GREY)
+        canvas.text("boat captain" if best is None else f"best {best}", 51, colours.GREY)
     else:
         canvas.heading("COACH", 0, colours.YELLOW)
         _seascape(canvas, 24, now, team_colour, 0.7)
     prompt: Prompt = ("press start", "start", colours.GREEN)
     if canvas.height <= 32 and best is not None and now % 4 > 2:
-        prompt = (f"best {best} s", f"{best} s", colours.GREY)
+        prompt = (f"best {best}", str(best), colours.GREY)
     _prompt(canvas, prompt, 0.5 + 0.5 * _pulse(now, 0.8))
     return canvas.image
 
@@ -216,7 +216,7 @@ def ending(
     else:
         heading = "in command" if canvas.width > 32 else "time up"
         canvas.text("best!" if record else heading, 2, colours.CYAN)
-        canvas.heading(f"{score} S", 10, colour)
+        canvas.heading(str(score), 10, colour)
         pictures.sea(canvas, 20, 5, now, 0.0)
     _prompt(canvas, ("start: again", "start", colours.GREEN), 0.5 + 0.5 * _pulse(now, 0.8))
     return canvas.image
