@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from funfair.games.kit import Event, Light, Press, Release, Tilt, Touch
+from funfair.games.kit import Event, Light, Press, Release, Tilt, Touch, air, boats, peer
 
 
 class StoredBests(Event, frozen=True):
@@ -35,10 +35,14 @@ class Device(NamedTuple):
         return self.driver[chip or next(iter(self.driver))]
 
 
+_STROKES = (air.AirMoved, air.StrokeEnded)
+_MATCH = (peer.PeerFound, peer.PeerMessage, peer.PeerStatus, peer.PeerSilent, peer.PeerLeft)
+_BOATS = (boats.BoatAvailable, boats.BoatTaken, boats.BoatMorale, boats.BoatMutiny)
+
 # In order of starting: first what must be driven low at once, then the chips that others stand on.
 DEVICES = {
-    "pump": Device("pump:Pump"),
-    "valve": Device("valve:Valve"),
+    "pump": Device("pump:Pump", (*_STROKES, air.PumpState)),
+    "valve": Device("valve:Valve", (*_STROKES, air.VentState)),
     "buzzer": Device("buzzer:Buzzer"),
     "expander": Device("mcp23017:Mcp23017"),
     "adc": Device("mcp3008:Mcp3008"),
@@ -50,15 +54,15 @@ DEVICES = {
     "digits": Device(
         {"74hc595": "hc595:Hc595", "tm1637": "tm1637:Tm1637", "max7219": "max7219:Max7219"}
     ),
-    "card_reader": Device("card_reader:CardReader"),
-    "sticks": Device("sticks:Sticks"),
+    "card_reader": Device("card_reader:CardReader", (air.CardRead, air.Slot)),
+    "sticks": Device("sticks:Sticks", (boats.Sticks,)),
     "lcd": Device("ili9341:Ili9341"),
     "touch": Device("ft6236:Ft6236", (Touch,)),
     "light": Device("ltr329:Ltr329", (Light,)),
     "eeprom": Device("eeprom:Eeprom", (StoredBests,)),
-    "link": Device("serial_link:SerialLink"),
-    "network": Device("udp_link:UdpLink"),
-    "radio": Device("xbee:Xbee"),
+    "link": Device("serial_link:SerialLink", (*_MATCH, peer.WaitingOnLink)),
+    "network": Device("udp_link:UdpLink", (*_MATCH, peer.WaitingOnNetwork)),
+    "radio": Device("xbee:Xbee", _BOATS),
 }
 
 SHARED_CHIPS = ("expander", "adc")

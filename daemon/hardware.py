@@ -15,7 +15,7 @@ from funfair.drivers.board import Backend, Board, Linux
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 from funfair.drivers.driver import OK, STARTING, Driver, Health
 from funfair.games.kit import Event
-from funfair.games.kit._events import event_types
+from funfair.games.kit._events import by_kind
 
 if TYPE_CHECKING:
     from funfair.drivers.sim.model import Model
@@ -146,9 +146,9 @@ class Hardware:
         def report(kind: str, *values: Any) -> None:
             if (tap := self.tap) is not None:
                 tap(device, kind, values)
-            self._on_event((events.get(kind) or event_types()[kind])(*values))
+            self._on_event(events[kind](*values))
 
-        events = {event.__struct_config__.tag: event for event in DEVICES[device].events}
+        events = by_kind(DEVICES[device].events)
         return report
 
     def _every_driver(self) -> list[Driver]:

@@ -8,6 +8,7 @@ import msgspec
 import PIL
 
 from funfair.daemon.catalogue import installed_games
+from funfair.daemon.devices import DEVICES
 from funfair.daemon.gif import Camera
 from funfair.daemon.recording import (
     CHECKPOINT_SECONDS,
@@ -20,9 +21,10 @@ from funfair.daemon.recording import (
 )
 from funfair.games.kit import Event, Reading
 from funfair.games.kit._engine import LONGEST_CATCH_UP_SECONDS
-from funfair.games.kit._events import event_types
-from funfair.games.kit._run import Opening, Result, Run
+from funfair.games.kit._events import by_kind
+from funfair.games.kit._run import Opening, Paused, Result, Resumed, Run, Stopped
 
+EVENTS = by_kind([Paused, Resumed, Stopped, *(e for each in DEVICES.values() for e in each.events)])
 MATRIX_SIZES = [(width, height) for width in (32, 64) for height in (32, 64)]
 
 
@@ -60,8 +62,7 @@ def read_recording(path: Path) -> Recording:
 
 def parse_recording(text: str) -> Recording:
     first, *lines = text.rstrip("\0 \n").lstrip().split("\n")  # a power cut can leave NULs
-    events = event_types()
-    opening, pillow = _parse_header(first, events)
+    opening, pillow = _parse_header(first)
     steps: list[Step] = []
     for number, line in enumerate(lines, 2):
         if not line.strip():
@@ -71,7 +72,7 @@ def parse_recording(text: str) -> Recording:
             if isinstance(step, End):
                 return Recording(opening, pillow, steps, step)
             if step.event is not None:
-                step.event = _parse_event(step.event, events)
+                step.event = _parse_event(step.event)
             steps.append(step)
         except (msgspec.DecodeError, RecursionError) as error:
             if number <= len(lines):  # only the last line can be the cut
@@ -79,7 +80,7 @@ def parse_recording(text: str) -> Recording:
     return Recording(opening, pillow, steps, None)
 
 
-def _parse_header(line: str, events: Mapping[str, type[Event]]) -> tuple[Opening, str]:
+def _parse_header(line: str) -> tuple[Opening, str]:
     try:
         found = msgspec.json.decode(line, type=_Version)
         if found.format != FORMAT:
@@ -97,7 +98,7 @@ def _parse_header(line: str, events: Mapping[str, type[Event]]) -> tuple[Opening
         if header.wiring.matrix_size not in MATRIX_SIZES or not 0 < header.wiring.digit_count <= 8:
             raise msgspec.DecodeError("no cabinet has such displays")
         settings = msgspec.convert(header.settings, game.Settings)
-        parsed = [_parse_event(reading, events) for reading in header.readings]
+        parsed = [_parse_event(reading) for reading in header.readings]
     except (msgspec.DecodeError, RecursionError) as error:
         raise RecordingError(f"is not a Funfair recording: {error}") from error
     readings = tuple(reading for reading in parsed if isinstance(reading, Reading))
@@ -107,10 +108,10 @@ def _parse_header(line: str, events: Mapping[str, type[Event]]) -> tuple[Opening
     return opening, header.pillow
 
 
-def _parse_event(written: Any, events: Mapping[str, type[Event]]) -> Event:
-    if not (isinstance(written, list) and written and str(written[0]) in events):
+def _parse_event(written: Any) -> Event:
+    if not (isinstance(written, list) and written and str(written[0]) in EVENTS):
         raise msgspec.DecodeError(f"{written!r:.40} is not an event")
-    return msgspec.convert(written, events[written[0]])
+    return msgspec.convert(written, EVENTS[written[0]])
 
 
 class _NoCabinet:

@@ -1,6 +1,7 @@
 """What a game hears."""
 
 import re
+from collections.abc import Iterable
 from typing import ClassVar
 
 from msgspec import Struct
@@ -54,9 +55,5 @@ class Light(Reading, frozen=True):
     lux: float
 
 
-def event_types(base: type[Event] = Event) -> dict[str, type[Event]]:
-    """Every kind of event that has been imported, by its name in recordings."""
-    found: dict[str, type[Event]] = {}
-    for event in base.__subclasses__():
-        found |= {kind_of(event.__name__): event, **event_types(event)}
-    return found
+def by_kind(events: Iterable[type[Event]]) -> dict[str, type[Event]]:
+    return {kind_of(event.__name__): event for event in events}
