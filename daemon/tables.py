@@ -74,11 +74,12 @@ def _read(value: object, kind: Any, key: str) -> object:
         choices = typing.get_args(kind)
         if all(isinstance(choice, str) for choice in choices):
             return choose(value, choices, key, "choice")
-        if type(value) is not int or value not in choices:
+        if str(value) not in map(str, choices):
             listed = " or ".join(map(hex if key.endswith("address") else str, choices))
             raise ConfigError.at(key, f"must be {listed}, not {_shown(value)}")
     try:
-        return msgspec.convert(value, kind, dec_hook=lambda _kind, written: Pin.parse(written))
+        quoted = isinstance(value, str)  # "20" will do for 20
+        return msgspec.convert(value, kind, strict=not quoted, dec_hook=lambda _, v: Pin.parse(v))
     except msgspec.ValidationError as error:
         cause = re.sub(r", got `.*?`| - at `.*`", "", str(error))
         if not cause.startswith("Expected"):

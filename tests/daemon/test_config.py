@@ -47,6 +47,7 @@ def test_the_whole_cabinet_plays_everything():
 def test_a_file_as_people_save_it_is_the_same_config(load):
     assert load(MAZE.replace("\n", "\r\n"), encoding="utf-8-sig") == load()
     assert load(re.sub(r"(?m)^[\[\w].*", lambda line: shout(line[0]), MAZE)) == load()
+    assert load(re.sub(r"(?m)= (\d+)$", r'= "\1"', MAZE)) == load()
 
 
 def shout(line):
