@@ -1,0 +1,176 @@
+"""Second boot: nobody has touched the cabinet since the power came on."""
+
+import json
+import os
+import re
+import signal
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+from guest import (
+    CONFIG,
+    WIRING,
+    await_successor,
+    call,
+    device,
+    journal,
+    press,
+    restart,
+    shell,
+    status,
+    unit,
+    until,
+)
+
+START, STOP = 7, 1
+
+
+def panel_log():
+    return [entry["MESSAGE"] for entry in journal("SYSLOG_IDENTIFIER=funfair-matrix")]
+
+
+def test_it_is_up_after_boot():
+    assert (unit("ActiveState"), unit("NRestarts")) == ("active", "0")
+    assert unit("StatusText").startswith("maze: idle")
+    for name in ("buttons", "buzzer", "accelerometer", "matrix"):
+        until(lambda name=name: device(name)["state"] == "ok")
+        assert not device(name)["simulated"]
+
+
+def test_it_runs_unprivileged_in_its_sandbox():
+    process = Path(f"/proc/{unit('MainPID')}")
+    report = shell("systemd-analyze security funfair.service")
+    exposure = float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1])
+    print(f"systemd-analyze security: {exposure}")
+
+    assert process.owner() == "funfair"
+    assert re.search(r"^CapBnd:\s0+$.*^Seccomp:\s2$", (process / "status").read_text(), re.M | re.S)
+    assert exposure <= 2.0
+
+
+def test_frames_reach_the_matrix_helper():
+    until(lambda: "panel lit at 64x64" in panel_log(), step=1)
+
+
+def test_a_member_of_the_group_gets_status_and_a_stranger_does_not():
+    assert json.loads(shell("funfair status --json", "owner"))["phase"] == "idle"
+    assert "no permission" in shell("funfair status", "stranger", status=1)
+
+
+def test_a_press_on_a_real_line_starts_the_maze_and_a_tilt_over_i2c_rolls_the_ball():
+    press(START, "playing")
+    ball = status()["details"]["ball"]
+    time.sleep(1)
+    assert status()["details"]["ball"] == ball
+
+    # Half a g to the right, and half a g towards the player.
+    shell("busybox i2cset -y 1 0x53 0x32 0x80 0x00 0x80 0xFF i")
+    until(lambda: status()["details"]["ball"] != ball)
+    shell("busybox i2cset -y 1 0x53 0x32 0 0 0 0 i")
+
+
+def test_the_game_ends_and_its_score_is_stored():
+    until(lambda: (status()["last_result"] or {}).get("stored"), seconds=120, step=0.5)
+
+    assert [play["game"] for play in call("control.Scores")["scores"]] == ["maze"]
+    press(STOP, "idle")
+
+
+def test_the_doctor_names_a_chip_that_does_not_answer():
+    shell("busybox i2cset -y 1 0x53 0x00 0x00 && busybox i2cset -y 1 0x53 0x2D 0x00")
+    until(lambda: "not an ADXL345" in (device("accelerometer")["detail"] or ""))
+
+    said = shell("funfair doctor", "owner", status=1)
+    shell("busybox i2cset -y 1 0x53 0x00 0xE5")
+
+    assert re.findall(r"FAIL +(.*)", said) == ["Buses", "Devices"], said
+    assert "there is no /dev/ttyUSB0 for mp3" in said
+    assert "accelerometer is down" in said
+    assert journal("FUNFAIR_DEVICE=accelerometer", "PRIORITY=4")
+    until(lambda: device("accelerometer")["state"] == "ok")
+
+
+def test_an_adapter_that_is_plugged_in_later_gets_through_the_sandbox():
+    assert "does not exist" in device("mp3")["detail"]
+
+    shell("modprobe ftdi_sio")
+
+    # There is no module behind the adapter, and the daemon can know that only by opening it.
+    until(lambda: "no answer" in device("mp3")["detail"])
+
+
+def test_the_panel_unit_serves_its_page():
+    def page():
+        try:
+            return urllib.request.urlopen("http://127.0.0.1:8080/").read().decode()
+        except OSError:
+            return None
+
+    shell("systemctl start funfair-panel")
+
+    assert "Funfair" in until(page, step=0.5)
+    assert (unit("NRestarts", "funfair-panel"), unit("DynamicUser", "funfair-panel")) == (
+        "0",
+        "yes",
+    )
+    shell("systemctl stop funfair-panel")
+
+
+def test_reload_takes_a_good_config_and_refuses_a_bad_one():
+    pid = unit("MainPID")
+
+    CONFIG.write_text("volume = 7\n" + WIRING.read_text())
+    shell("systemctl reload funfair")
+    CONFIG.write_text("volume = 99\n" + WIRING.read_text())
+    shell("systemctl reload funfair", status=None)
+
+    assert (status()["volume"], unit("MainPID")) == (7, pid)
+    CONFIG.write_text(WIRING.read_text())
+
+
+def test_a_frozen_daemon_is_killed_and_restarted():
+    pid = unit("MainPID")
+
+    os.kill(int(pid), signal.SIGSTOP)
+    await_successor(pid)
+
+    assert journal("UNIT=funfair.service", "UNIT_RESULT=watchdog")
+    assert unit("NRestarts") == "1"
+    until(lambda: device("matrix")["state"] == "ok")
+
+
+def test_a_matrix_helper_that_crashes_is_replaced():
+    lit = panel_log().count("panel lit at 64x64")
+
+    shell("systemctl kill --signal SEGV 'funfair-matrix@*'")
+
+    until(lambda: panel_log().count("panel lit at 64x64") > lit, step=1)
+
+
+def test_a_stopped_service_blanks_the_panel_and_no_client_restarts_it():
+    blanked = panel_log().count("panel blanked")
+
+    shell("systemctl stop funfair")
+
+    assert "no daemon is running" in shell("funfair status", "owner", status=1)
+    assert (unit("ActiveState"), unit("Result")) == ("inactive", "success")
+    assert panel_log().count("panel blanked") == blanked + 1
+
+
+@pytest.fixture
+def mended_afterwards():
+    yield
+    restart(WIRING.read_text())
+
+
+def test_a_bad_config_fails_once_and_status_says_why(mended_afterwards):
+    CONFIG.write_text("volum = 7\n" + WIRING.read_text())
+
+    shell("systemctl start funfair", status=None)
+    time.sleep(5)  # well past RestartSec
+
+    assert (unit("ActiveState"), unit("ExecMainStatus")) == ("failed", "78")
+    assert len(journal("UNIT=funfair.service", "EXIT_STATUS=78")) == 1
+    assert "did you mean volume?" in shell("systemctl status --full funfair", status=3)

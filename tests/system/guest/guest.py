@@ -1,0 +1,100 @@
+"""The guest, as its owner and its wiring see it. Nothing here imports Funfair."""
+
+import json
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+CHECKOUT = Path("/home/owner/funfair")
+CONFIG = Path("/etc/funfair/funfair.toml")
+CURRENT = Path("/opt/funfair/current")
+WIRING = Path(__file__).with_name("cabinet.toml")
+MATRIX_WHEEL = Path("/home/owner/rgbmatrix-0-py3-none-any.whl")
+LINES = Path("/sys/devices/platform/gpio-sim.0/gpiochip0")
+
+
+def shell(command, user="root", status=0):
+    """Returns all that the command printed. `status=None` expects a failure of any kind."""
+    login = [] if user == "root" else ["runuser", "--login", user, "--command"]
+    result = subprocess.run(
+        [*login, command] if login else ["bash", "-c", command],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    as_expected = result.returncode != 0 if status is None else result.returncode == status
+    assert as_expected, f"{command} gave status {result.returncode}:\n{result.stdout[-4000:]}"
+    return result.stdout
+
+
+def make(target, status=0):
+    command = f"cd {CHECKOUT} && sudo make {target} RGBMATRIX={MATRIX_WHEEL}"
+    return shell(command, "owner", status)
+
+
+def until(condition, seconds=60, step=0.05):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still not so after {seconds} s"
+        time.sleep(step)
+    return value
+
+
+def unit(key, name="funfair.service"):
+    return shell(f"systemctl show --value --property {key} {name}").strip()
+
+
+def journal(*matches):
+    lines = shell(f"journalctl --sync; journalctl --boot --output json {' '.join(matches)}")
+    return [json.loads(line) for line in lines.splitlines()]
+
+
+def call(method, **parameters):
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(30)
+        connection.connect("/run/funfair/control.sock")
+        request = {"method": f"org.funfair.{method}", "parameters": parameters}
+        connection.sendall(json.dumps(request).encode() + b"\0")
+        received = b""
+        while not received.endswith(b"\0"):
+            data = connection.recv(65536)
+            assert data, "the daemon hung up"
+            received += data
+    reply = json.loads(received[:-1])
+    assert "error" not in reply, reply
+    return reply["parameters"]
+
+
+def status():
+    return call("control.Status")
+
+
+def device(name):
+    return next(each for each in status()["devices"] if each["name"] == name)
+
+
+def restart(config):
+    CONFIG.write_text(config)
+    shell("systemctl restart funfair")
+
+
+def await_successor(pid):
+    until(lambda: unit("MainPID") not in ("0", pid) and unit("ActiveState") == "active", step=0.5)
+
+
+def press(pin, phase):
+    """Ground the button's line as a finger would, and again if the cabinet was not ready for it."""
+
+    def pressed():
+        for pull in ("pull-down", "pull-up"):
+            (LINES / f"sim_gpio{pin}/pull").write_text(pull)
+            time.sleep(0.3)
+        return status()["phase"] == phase
+
+    until(pressed, step=1)
+
+
+def is_high(pin):
+    return (LINES / f"sim_gpio{pin}/value").read_text() == "1\n"
