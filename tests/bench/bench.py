@@ -59,7 +59,7 @@ def beside_mpf(folder, options):
         ("edge", "Button edge to the game's handler", "µs", 0.9),
     ):
         own, peers = (median(each[key][1:]) for each in (ours, theirs))  # the first warms caches
-        show(what, own / peers, "× MPF", most, f"{own:.1f} against {peers:.1f} {unit}")
+        show(what, own / peers, "x MPF", most, f"{own:.1f} against {peers:.1f} {unit}")
 
 
 def idle(folder, options):
