@@ -1,0 +1,47 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from funfair.daemon.catalogue import installed_games
+from funfair.daemon.cli import COMMANDS
+from funfair.daemon.config import Source, TopLevel, load_config
+from funfair.daemon.devices import DEVICES
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def missing_from(page, names):
+    text = (ROOT / "docs" / page).read_text()
+    return [name for name in names if not re.search(rf"`{name}\b", text)]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), anchor
+
+
+def test_every_key_and_command_is_documented():
+    keys = [*TopLevel.__struct_fields__, *DEVICES]
+    for device in DEVICES.values():
+        for chip in [None] if isinstance(device.driver, str) else device.driver:
+            keys += device.driver_class(chip).Settings.__struct_fields__
+    assert missing_from("config.md", keys) == []
+    assert missing_from("control.md", COMMANDS) == []
+    for name, game in installed_games().games.items():
+        assert missing_from(f"games/{name}.md", game.Settings.__struct_fields__) == []
+
+
+def test_the_example_config_is_valid(tmp_path):
+    (example,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/config.md").read_text(), re.DOTALL)
+    (tmp_path / "example.toml").write_text(example)
+    assert load_config(Source(tmp_path / "example.toml")).setup.first_game == "maze"
