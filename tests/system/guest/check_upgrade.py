@@ -5,7 +5,6 @@ import sqlite3
 from pathlib import Path
 
 import pytest
-
 from guest import CHECKOUT, CONFIG, CURRENT, WIRING, call, make, restart, shell, status, unit
 
 
