@@ -73,6 +73,7 @@ class Service:
             self._wait_for([cabinet.loaded], FIRST_TRY_SECONDS)
             self._open()
             gc.freeze()  # what is here now stays for good, so collections need not pause over it
+            gc.enable()
             server.start()
             log.info("Funfair %s is ready on %s", VERSION, self._socket_path)
             self._notify("READY=1")

@@ -1,5 +1,6 @@
 """`funfair run`."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,7 @@ def run_daemon(
     seed: int | None,
     on_ready: Callable[[Path], object] = lambda _socket: None,
 ) -> None:
+    gc.disable()  # starting makes next to no garbage; the service turns it on again when ready
     from funfair.daemon.config import Source
     from funfair.daemon.control.listener import SocketError
     from funfair.daemon.service import Service

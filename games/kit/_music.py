@@ -1,5 +1,6 @@
 """Tunes, written as text: "C5 E5 G5:2 -" is two notes of one beat, one of two, and a rest."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -10,19 +11,19 @@ _ACCIDENTALS = {"": 0, "#": 1, "b": -1}
 
 def tune(notes: str, beat_seconds: float = 0.08) -> tuple[tuple[float, float], ...]:
     """(hertz, seconds) pairs, for the buzzer. A `|` may mark the bars."""
-    pairs = []
-    for word in notes.replace("|", " ").split():
-        if not (match := _NOTE.fullmatch(word)):
-            raise ValueError(f"{word!r} is not a note; write it like C5, F#4:2 or -")
-        letter, accidental, octave, beats = match.groups()
-        hz = 0.0
-        if letter:
-            semitones = (
-                _SEMITONES_FROM_A[letter] + _ACCIDENTALS[accidental] + 12 * (int(octave) - 4)
-            )
-            hz = round(440 * 2 ** (semitones / 12), 1)
-        pairs.append((hz, round(float(beats or 1) * beat_seconds, 6)))
-    return tuple(pairs)
+    words = map(_note, notes.replace("|", " ").split())
+    return tuple((hz, round(beats * beat_seconds, 6)) for hz, beats in words)
+
+
+@functools.lru_cache(maxsize=512)
+def _note(word: str) -> tuple[float, float]:
+    if not (match := _NOTE.fullmatch(word)):
+        raise ValueError(f"{word!r} is not a note; write it like C5, F#4:2 or -")
+    letter, accidental, octave, beats = match.groups()
+    if not letter:
+        return 0.0, float(beats or 1)
+    semitones = _SEMITONES_FROM_A[letter] + _ACCIDENTALS[accidental] + 12 * (int(octave) - 4)
+    return round(440 * 2 ** (semitones / 12), 1), float(beats or 1)
 
 
 class Track(NamedTuple):
