@@ -17,7 +17,6 @@ from funfair.games.kit._events import BUTTONS
 
 MOST_WAITING_CALLS = 64
 HANDS_OFF: dict[str, dict[str, Any]] = {
-    "buttons": {},
     "accelerometer": {"x": 0, "y": 0, "z": 1},
     "sticks": {"speed": 0, "turn": 0, "aux": 0},
     "touch": {},
@@ -93,6 +92,8 @@ class Relay:
                 raise DroppedError(f"More than {MOST_WAITING_CALLS} calls were waiting.")
             else:
                 self._waiting.put_nowait(call)
+        if stopping is not None:
+            await stopping
         raise DroppedError("The page has gone.")
 
     async def _make_calls(self) -> None:
@@ -113,10 +114,15 @@ class Relay:
 
     def _note_what_is_held(self, call: Call) -> None:
         device, value = str(call.parameters.get("device")), call.parameters.get("value")
-        if call.method == "sim.Set" and device in HANDS_OFF and isinstance(value, dict):
-            rest = self._to_let_go.setdefault(device, dict(HANDS_OFF[device]))
-            if device == "buttons":
-                rest.update({button: False for button in BUTTONS if button in value})
+        if call.method != "sim.Set" or not isinstance(value, dict):
+            return
+        if device == "buttons":
+            held = dict.fromkeys(self._to_let_go.get(device, ()), True) | value
+            self._to_let_go[device] = {button: False for button in BUTTONS if held.get(button)}
+        elif value == HANDS_OFF.get(device):
+            self._to_let_go.pop(device, None)
+        elif device in HANDS_OFF:
+            self._to_let_go[device] = HANDS_OFF[device]
 
     async def _let_go(self) -> None:
         """A page that is closed in mid-press must not leave the button held."""

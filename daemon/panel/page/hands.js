@@ -2,6 +2,8 @@
 
 import { isShown } from "./dom.js";
 
+const CLICK_FOLLOWS_MS = 400; // at most, after the pointer that causes it has lifted
+
 const heldKeys = new Map();
 
 /** Calls `down(key)` and `up(key)` for any of `keys`, while `element` is on the page. */
@@ -55,31 +57,24 @@ export function onPointer(element, { down, move = () => {}, up }) {
       up();
     });
   }
+  element.addEventListener("mousedown", (event) => event.preventDefault()); // it takes no focus
   element.addEventListener("contextmenu", (event) => pointer !== null && event.preventDefault());
 }
 
 /** A button that can be held: by a pointer, or by its key. Any other click is a tap. */
 export function onHold(button, key, down, up) {
-  let pointed = false;
-  onPointer(button, {
-    down: () => {
-      pointed = true;
-      down();
-    },
-    up: () => {
-      setTimeout(() => (pointed = false), 400);  // by then, its click has come or never will
-      up();
-    },
-  });
+  let liftedAt = -Infinity;
+  onPointer(button, { down, up });
   onKeys([key], button, down, up);
-  button.addEventListener("click", ({ pointerType }) => {
-    if (pointed || pointerType === "touch") return;
+  button.addEventListener("pointerup", ({ timeStamp }) => (liftedAt = timeStamp));
+  button.addEventListener("click", ({ timeStamp }) => {
+    if (timeStamp - liftedAt < CLICK_FOLLOWS_MS) return;
     down();
     up();
   });
 }
 
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Does things in order, and leaves each thing alone for a while after it has moved. A tap on a

@@ -2,6 +2,7 @@ import { Cabinet } from "./cabinet.js";
 import { balloon } from "./parts/balloon.js";
 import { buttons } from "./parts/buttons.js";
 import { cards } from "./parts/cards.js";
+import { confetti } from "./parts/confetti.js";
 import { devices } from "./parts/devices.js";
 import { digits } from "./parts/digits.js";
 import { events } from "./parts/events.js";
@@ -19,7 +20,7 @@ import { tilt } from "./parts/tilt.js";
 
 const PARTS = [
   scenery, tickets, matrix, digits, leds, prompt, buttons, tilt, balloon, cards, lcd, pond, helm,
-  scores, devices, events, sound,
+  scores, devices, events, sound, confetti,
 ];
 
 const cabinet = new Cabinet(await (await fetch("props.json")).json());

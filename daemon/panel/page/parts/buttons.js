@@ -1,7 +1,7 @@
 // The cabinet's buttons. Simulated ones are held down at the contact; real ones are pressed remotely.
 
 import { byId, html, show } from "../dom.js";
-import { Pace, onHold } from "../hands.js";
+import { Pace, onHold, onPointer } from "../hands.js";
 
 const KEYS = {
   start: ["Enter", "Enter"],
@@ -12,6 +12,7 @@ const KEYS = {
   blue: ["b", "B"],
   stop: ["Escape", "Esc"],
 };
+const ON_THE_WHEEL = ["red", "green", "yellow", "blue"];
 const SETTLE_MS = 45;  // twice what the debouncer ignores
 
 export function buttons(cabinet) {
@@ -35,14 +36,20 @@ export function buttons(cabinet) {
       name,
       html("kbd", { class: "keys", "aria-hidden": true }, keyName),
     );
-    const hold = (held) => () => {
-      button.classList.toggle("held", held);
+    const quarter = html("i", { "data-colour": name });
+    const mark = (kind, on) => [button, quarter].forEach((face) => face.classList.toggle(kind, on));
+    const [down, up] = [true, false].map((held) => () => {
+      mark("held", held);
       move(name, held);
-    };
-    onHold(button, key, hold(true), hold(false));
+    });
+    onHold(button, key, down, up);
+    onPointer(quarter, { down, up });
     cabinet.on("game", (game) => show(button, name === "stop" || game.buttons.includes(name)));
-    cabinet.on("output:buttons", (view) => button.classList.toggle("closed", Boolean(view[name])));
-    cabinet.on("output:leds", (view) => button.classList.toggle("lit", Boolean(view[name])));
+    cabinet.on("output:buttons", (view) => mark("closed", view[name] === true));
+    cabinet.on("output:leds", (view) => mark("lit", view[name] === true));
     byId("buttons").append(button);
+    if (ON_THE_WHEEL.includes(name)) byId("wheel").append(quarter);
   }
+
+  cabinet.on("game", ({ name }) => show(byId("wheel"), name === "simon"));
 }

@@ -57,6 +57,7 @@ export function lcd(cabinet) {
     glass.classList.toggle("touchable", touchable);
     glass.tabIndex = touchable ? 0 : -1;
     show(byId("keypad-keys"), name === "mastermind");
+    show(byId("screens"), cabinet.uses("lcd") || cabinet.works("light") || name === "simon");
   });
 
   // The slider runs from 1 to 10,000 lux, in equal ratios, as the eye does.

@@ -27,7 +27,7 @@ export function matrix(cabinet) {
   function layer(blend, opacity, paint) {
     pen.globalCompositeOperation = blend;
     pen.globalAlpha = opacity;
-    if (paint instanceof CanvasPattern || paint === UNLIT) {
+    if (paint === grille || paint === UNLIT) {
       pen.fillStyle = paint;
       pen.fillRect(0, 0, canvas.width, canvas.height);
     } else {
@@ -39,11 +39,11 @@ export function matrix(cabinet) {
     haze.getContext("2d").drawImage(frame, 0, 0, haze.width, haze.height);
     pen.imageSmoothingEnabled = false;
     layer("source-over", 1, UNLIT);
-    layer("lighter", 1, frame);
+    layer("lighter", 0.85, frame);  // the glow makes up the rest; any more, and orange turns yellow
     layer("source-over", 1, grille);
     pen.imageSmoothingEnabled = true;  // a small picture, stretched smoothly, is a cheap blur
     layer("lighter", 0.3, frame);
-    layer("lighter", 0.3, haze);
+    layer("lighter", 0.25, haze);
   }
 
   onFrames(cabinet, "matrix", (next) => {

@@ -63,7 +63,7 @@ function coach({ state, boat, morale }) {
     unpaired: "Looking for a free boat…",
     asserting: `Boat ${boat} is free: press red to take command!`,
     awaiting_result: `Hailing boat ${boat}…`,
-    paired: morale <= -6 ? "The crew is grumbling. Ease off!" : `Boat ${boat} is yours. Take the helm!`,
+    paired: morale <= -5 ? "The crew is grumbling. Ease off!" : `Boat ${boat} is yours. Take the helm!`,
     mutiny: "Mutiny! Shake the cabinet!",
     suppressing: "Putting the mutiny down…",
   }[state];

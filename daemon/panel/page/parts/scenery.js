@@ -3,6 +3,7 @@
 import { byId, show, write } from "../dom.js";
 
 const COMPLAINT_MS = 4000;
+const PHONE = "(max-width: 44rem)";
 
 export function scenery(cabinet) {
   const { name } = cabinet.props;
@@ -10,6 +11,7 @@ export function scenery(cabinet) {
 
   cabinet.on("game", (game) => {
     document.title = [game.title, name, "Funfair"].filter(Boolean).join(" · ");
+    const begun = cabinet.status.phase === "playing" && document.body.dataset.phase !== "playing";
     document.body.dataset.game = game.name;
     document.body.dataset.phase = cabinet.status.phase;
     write(byId("title"), game.title);
@@ -22,6 +24,7 @@ export function scenery(cabinet) {
     }
     write(byId("trouble"), "");
     byId("fair").inert = false;
+    if (begun && matchMedia(PHONE).matches) byId("cabinet").scrollIntoView();
   });
 
   cabinet.on("lost", (trouble) => {

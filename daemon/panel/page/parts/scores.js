@@ -2,7 +2,7 @@
 
 import { byId, html, show } from "../dom.js";
 
-const PLACES = 5;
+const PLACES = 3;
 const WHEN = new Intl.DateTimeFormat([], {
   day: "numeric", month: "short", hour: "numeric", minute: "2-digit",
 });
