@@ -62,7 +62,7 @@ class Duel(Game[S]):
         self._peer: peer.Peer = stage.output(settings.opponent)
         self._match: int | None = None
         self._peer_paused = self._peer_silent = False
-        self._sent_at = 0.0
+        self._sent_at = self._entered_at = 0.0
 
     # What a subclass adds.
 
@@ -105,9 +105,13 @@ class Duel(Game[S]):
             return None
         return "link lost" if self._peer_silent else "rival paused" if self._peer_paused else None
 
+    @property
+    def seconds_in_state(self) -> float:
+        return self.stage.now - self._entered_at
+
     def enter(self, state: str) -> None:
         if state != self.state:
-            self.state = state
+            self.state, self._entered_at = state, self.stage.now
             self.stage.log(state.replace("_", " "))
 
     def seek(self, wants_first: bool) -> None:

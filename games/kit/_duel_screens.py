@@ -52,10 +52,11 @@ def title_lines(game: str, waits_for: str | None, best: str | None) -> list[Line
 
 def seeking(size: Size, now: float, game: str, waits_for: str | None, offer: bool) -> Canvas:
     canvas = Canvas(size)
-    lines = [("looking for a rival", colours.WHITE)]
+    lines = [("seeking a rival", colours.WHITE)]
     if waits_for not in (None, game):
         lines = [(f"rival wants {waits_for}", colours.ORANGE)]
-    lines.append(("start: play the cpu", colours.GREEN) if offer else ("", colours.BLACK))
+    if offer:
+        lines.append(("start: play cpu", colours.GREEN))
     top = canvas.height // 6
     left = _cabinets(canvas, top)
     sweep = round(now / FRAME_SECONDS) % 8
@@ -71,7 +72,7 @@ def opponent_left(size: Size, now: float) -> Canvas:
     top = canvas.height // 6
     left = _cabinets(canvas, top)
     canvas.sprite(left + 3, top + 2, "#...# .#.#. ..#.. .#.#. #...#", {"#": colours.RED})
-    lines = [("your rival has left", colours.ORANGE), ("start: new game", colours.GREEN)]
+    lines = [("your rival left", colours.ORANGE), ("start: new game", colours.GREEN)]
     write(canvas, lines, top + 12, canvas.height, now)
     return canvas
 

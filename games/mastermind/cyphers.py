@@ -41,9 +41,6 @@ class Suspects:
     def __len__(self) -> int:
         return self._bits.bit_count()
 
-    def __contains__(self, cypher: Cypher) -> bool:
-        return bool(self._bits >> int("".join(map(str, cypher)), DIGITS) & 1)
-
     def narrow(self, guess: Guess) -> None:
         digits = guess.digits
         in_place = (_having(digit, place) for place, digit in enumerate(digits))

@@ -33,7 +33,7 @@ class Mastermind(Duel[MastermindSettings]):
         self.side: Side | None = None
         self.computer: ComputerSide | None = None
         self.entry = Entry()
-        self._on_buttons = "matrix" in stage.wiring.devices and stage.wiring.buttons >= {*BUTTONS}
+        self._on_buttons = stage.wiring.buttons >= {"select", *BUTTONS}
         self._submitted_at = -math.inf
         self._bright = False
         self._best_cleared = False
@@ -120,7 +120,7 @@ class Mastermind(Duel[MastermindSettings]):
             self._key(side, "clear")
         elif event == Press("start"):
             self._start_pressed(side)
-        elif isinstance(event, Press) and event.button in BUTTONS:
+        elif isinstance(event, Press) and event.button in BUTTONS and self._on_buttons:
             place = BUTTONS.index(event.button)
             self.entry.step(place)
             self.beep(sounds.DIGITS[self.entry.digits[place]])
@@ -202,7 +202,8 @@ class Mastermind(Duel[MastermindSettings]):
     def _draw_matrix(self) -> None:
         stage = self.stage
         if self._shown and "matrix" in stage.wiring.devices:
-            stage.matrix.show(matrix.draw(stage.wiring.matrix_size, self._shown, stage.now))
+            size = stage.wiring.matrix_size
+            stage.matrix.show(matrix.draw(size, self._shown, self.seconds_in_state))
 
     def _view(self) -> View:
         if light := self.stage.latest(Light):
@@ -217,6 +218,7 @@ class Mastermind(Duel[MastermindSettings]):
             best=self.stage.best,
             best_cleared=self._best_cleared,
             bright=self._bright,
+            on_buttons=self._on_buttons,
             entry=self.entry.digits,
             filled=self.entry.filled,
         )

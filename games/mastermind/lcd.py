@@ -22,7 +22,7 @@ def draw(view: View) -> Image.Image:
     elif view.state == "seeking":
         page.seeking()
     elif view.state == "opponent_left":
-        page.notice([("your rival has left", colours.ORANGE), ("start: new game", colours.GREEN)])
+        page.notice([("your rival left", colours.ORANGE), ("start: new game", colours.GREEN)])
     else:
         page.play()
     return page.image
@@ -48,7 +48,7 @@ class _Page(Canvas):
 
     def seeking(self) -> None:
         view = self.view
-        lines = [("looking for a rival", colours.WHITE)]
+        lines = [("seeking a rival", colours.WHITE)]
         if view.waits_for not in (None, "mastermind"):
             lines.append((f"rival wants {view.waits_for}", colours.ORANGE))
         self.notice(lines)
@@ -65,7 +65,9 @@ class _Page(Canvas):
         text, colour = view.status
         self.rect(0, 0, self.width, 28, self.panel)
         self.text(text, 7, self.legible(colour), x=8, font=LARGE, scale=2)
-        if view.doubted:
+        if view.trouble:
+            self.text("wait, or stop", 9, self.soft, x=312, align="right", scale=2)
+        elif view.doubted:
             self.text(
                 "false clues!", 9, self.legible(colours.ORANGE), x=312, align="right", scale=2
             )
@@ -129,17 +131,17 @@ class _Page(Canvas):
         self.text(str(number % 100), y + 4, self.soft, x=HISTORY_LEFT + 13, align="right", scale=2)
         self.code(guess.digits, HISTORY_LEFT + 18, y)
         for index in range(LENGTH):
-            x, top = HISTORY_LEFT + 102 + index % 2 * 10, y + index // 2 * 9
+            x, top = HISTORY_LEFT + 102 + index % 2 * 8, y + 1 + index // 2 * 8
             if index < guess.exact + guess.misplaced:
                 self.peg(x, top, index < guess.exact)
             else:
-                self.rect(x + 3, top + 3, 2, 2, self.faint)
+                self.rect(x + 2, top + 2, 3, 3, self.faint)
 
     def peg(self, x: int, y: int, exact: bool) -> None:
         """Full or hollow, for those who cannot tell them apart by colour."""
-        self.rounded(x, y, 8, 8, self.legible(colours.GREEN) if exact else self.ink, 1)
+        self.rounded(x, y, 7, 7, self.legible(colours.GREEN) if exact else self.ink, 1)
         if not exact:
-            self.rect(x + 2, y + 2, 4, 4, self.panel)
+            self.rect(x + 2, y + 2, 3, 3, self.panel)
 
     def code(self, digits: Cypher, x: int, y: int) -> None:
         for place, digit in enumerate(digits):

@@ -48,18 +48,19 @@ def _title(canvas: Canvas, view: View, now: float) -> None:
 def _play(canvas: Canvas, view: View, now: float) -> None:
     tall = canvas.height > 32
     hints = [("false clues!", colours.ORANGE)] * view.doubted
-    if view.takes_entry:
+    if view.trouble:
+        hints.append(("wait, or stop", colours.GREY))
+    elif view.takes_entry and view.on_buttons:
         verb = "lock" if view.state == "setting_cypher" else "guess"
         hints += [(f"start: {verb}", colours.GREY), ("select: clear", colours.GREY)]
-    elif view.trouble:
-        hints.append(("wait, or stop", colours.GREY))
     screens.write(canvas, [view.status] + hints * (not tall), 0, 5, now)
 
     bottom = 37 if tall else 24
     if view.guesses:
         _history(canvas, view.guesses, 7 if tall else 6, bottom)
     elif view.state == "setting_cypher":
-        advice = "each colour turns one digit" if tall else "colours set it"
+        advice = "each colour turns one digit" if tall else "use the colours"
+        advice = advice if view.on_buttons else "touch the screen"
         screens.write(canvas, [(advice, colours.WHITE)], 7, bottom, now)
     else:
         _legend(canvas, bottom // 2 - 3)
@@ -95,7 +96,7 @@ def _history(canvas: Canvas, guesses: tuple[Guess, ...], top: int, bottom: int) 
     """As many of the newest as fit, in columns."""
     rows = (bottom - top) // ROW
     for index, guess in enumerate(guesses[-rows * (canvas.width // COLUMN) :]):
-        x, y = index // rows * COLUMN + 3, top + index % rows * ROW
+        x, y = index // rows * COLUMN + 2, top + index % rows * ROW
         _guess(canvas, guess, x, y)
 
 
@@ -104,7 +105,7 @@ def _guess(canvas: Canvas, guess: Guess, x: int, y: int) -> None:
         canvas.text(str(digit), y, INKS[digit], x=x + 4 * place)
     pegs = [colours.GREEN] * guess.exact + [colours.WHITE] * guess.misplaced + [FAINT] * LENGTH
     for index, peg in enumerate(pegs[:LENGTH]):
-        canvas.rect(x + 18 + index % 2 * 3, y + index // 2 * 3, 2, 2, peg)
+        canvas.rect(x + 17 + 3 * index, y + 1, 2, 3, peg)
 
 
 def _legend(canvas: Canvas, y: int) -> None:
@@ -112,7 +113,7 @@ def _legend(canvas: Canvas, y: int) -> None:
     meanings = ("right place", "wrong place") if wide else ("exact", "moved")
     x = (canvas.width - SMALL.width(meanings[1]) - 5) // 2
     for row, peg in enumerate((colours.GREEN, colours.WHITE)):
-        canvas.rect(x, y + 7 * row + 2, 2, 2, peg)
+        canvas.rect(x, y + 7 * row + 1, 2, 3, peg)
         canvas.text(meanings[row], y + 7 * row, colours.GREY, x=x + 5)
 
 
@@ -120,7 +121,7 @@ def _rival(canvas: Canvas, view: View, y: int) -> None:
     if view.rival_guesses:
         canvas.rect(0, y - 1, canvas.width, 7, (26, 8, 34))
         canvas.text(view.rival, y, colours.PURPLE, x=3)
-        _guess(canvas, view.rival_guesses[-1], COLUMN + 3, y)
+        _guess(canvas, view.rival_guesses[-1], COLUMN + 2, y)
 
 
 def _entry(canvas: Canvas, view: View, y: int) -> None:

@@ -22,6 +22,7 @@ class View(NamedTuple):
     best: int | None
     best_cleared: bool
     bright: bool
+    on_buttons: bool
     entry: Cypher
     filled: int
     cypher: Cypher | None = None

@@ -38,7 +38,6 @@ class Simon(Duel[SimonSettings]):
         self._next_step: Timer | None = None
         self._fade: Timer | None = None
         self._shown: View | None = None
-        self._state_shown_at = 0.0
 
     @classmethod
     def needs(cls, settings: SimonSettings, wiring: Wiring) -> Needs:
@@ -112,8 +111,6 @@ class Simon(Duel[SimonSettings]):
         stage, view = self.stage, self._view()
         if view == self._shown:
             return
-        if self._shown is None or view.state != self._shown.state:
-            self._state_shown_at = stage.now
         self._shown = view
         self._animate()
         if "lcd" in stage.wiring.devices:
@@ -213,7 +210,7 @@ class Simon(Duel[SimonSettings]):
     def _animate(self) -> None:
         stage, view = self.stage, self._shown
         assert view is not None
-        seconds = stage.now - self._state_shown_at
+        seconds = self.seconds_in_state
         if "matrix" in stage.wiring.devices:
             stage.matrix.show(drawing.draw(stage.wiring.matrix_size, view, seconds))
         if stage.wiring.devices.isdisjoint(("matrix", "lcd")):

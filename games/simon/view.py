@@ -28,6 +28,8 @@ class View(NamedTuple):
     def status(self) -> Line:
         if self.trouble and self.state == "waiting":
             return self.trouble, colours.ORANGE
+        if self.state == "entering" and self.verdict == (False, False) and not self.entered:
+            return f"{self.rival} slipped!", colours.YELLOW
         return {
             "waiting": (f"{self.rival}'s turn", colours.GREY),
             "watching": ("watch", colours.CYAN),
@@ -44,13 +46,12 @@ class View(NamedTuple):
             return "select: clear", colours.ORANGE
         if self.state == "entering" and self.entered == self.wanted:
             return "start: send", colours.GREEN
-        if self.trouble and self.state != "waiting":
-            return self.trouble, colours.ORANGE
-        if self.state == "entering" and (self.wanted > 1 or not self.verdict):
+        if self.trouble:
+            waiting = self.state == "waiting"
+            return ("wait, or stop", colours.GREY) if waiting else (self.trouble, colours.ORANGE)
+        if self.state == "entering":
             adding = self.entered == self.wanted - 1
             return "add a colour" if adding else "repeat it", colours.WHITE
-        if self.state == "entering":
-            return f"{self.rival} slipped! add a colour", colours.YELLOW
         if self.verdict is None:
             return "", colours.BLACK
         mine, right = self.verdict
