@@ -11,7 +11,10 @@ export class Cabinet {
   outputs = {};
   faults = {};
   #listeners = new Map();
-  #link = new Link((news) => this.#hear(news), (trouble) => this.#lose(trouble));
+  #link = new Link(
+    (news) => this.#hear(news),
+    (trouble) => this.#lose(trouble),
+  );
   #outline = "";
   #unsent = new Map();
 
@@ -39,7 +42,9 @@ export class Cabinet {
   }
 
   simulates(device) {
-    return this.status?.devices.some(({ name, simulated }) => name === device && simulated) ?? false;
+    return (
+      this.status?.devices.some(({ name, simulated }) => name === device && simulated) ?? false
+    );
   }
 
   /** Whether the page stands in for a device of the chosen game. */

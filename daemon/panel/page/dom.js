@@ -11,7 +11,11 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 export function icon(name) {
-  return svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `icons.svg#${name}` }));
+  return svg(
+    "svg",
+    { class: "icon", "aria-hidden": true },
+    svg("use", { href: `icons.svg#${name}` }),
+  );
 }
 
 /** Leaves the same words alone, or a screen reader would say them again. */
@@ -27,7 +31,8 @@ export function show(element, shown) {
 export const isShown = (element) => !element.closest("[hidden], [inert]");
 
 export function setVariables(element, variables) {
-  for (const [name, value] of Object.entries(variables)) element.style.setProperty(`--${name}`, value);
+  for (const [name, value] of Object.entries(variables))
+    element.style.setProperty(`--${name}`, value);
 }
 
 export const inWords = (name) => name.replaceAll("_", " ");

@@ -32,7 +32,10 @@ function letGo(code) {
 addEventListener("keyup", ({ code }) => letGo(code));
 addEventListener("blur", () => [...heldKeys.keys()].forEach(letGo));
 // What was clicked gives its focus up, so that Enter and the arrows go on working the cabinet.
-addEventListener("click", ({ detail }) => detail && setTimeout(() => document.activeElement.blur()));
+addEventListener(
+  "click",
+  ({ detail }) => detail && setTimeout(() => document.activeElement.blur()),
+);
 
 /** Follows one pointer at a time. Each handler gets x and y, from 0 to 1 across the element. */
 export function onPointer(element, { down, move = () => {}, up }) {
@@ -96,7 +99,7 @@ export class Pace {
 }
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const PAD_REACH = 0.4;  // of the pad's width, from its middle
+const PAD_REACH = 0.4; // of the pad's width, from its middle
 
 /** A pad that springs back, for a pointer or the arrows. `moved` gets x and y (up), 1 at the rim. */
 export function onPad(pad, keyReach, moved) {

@@ -19,8 +19,24 @@ import { tickets } from "./parts/tickets.js";
 import { tilt } from "./parts/tilt.js";
 
 const PARTS = [
-  scenery, tickets, matrix, digits, leds, prompt, buttons, tilt, balloon, cards, lcd, pond, helm,
-  scores, devices, events, sound, confetti,
+  scenery,
+  tickets,
+  matrix,
+  digits,
+  leds,
+  prompt,
+  buttons,
+  tilt,
+  balloon,
+  cards,
+  lcd,
+  pond,
+  helm,
+  scores,
+  devices,
+  events,
+  sound,
+  confetti,
 ];
 
 const cabinet = new Cabinet(await (await fetch("props.json")).json());

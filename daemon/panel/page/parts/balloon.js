@@ -3,7 +3,7 @@
 import { byId, clamp, setVariables, write } from "../dom.js";
 
 const STRAINING_PERCENT = 85;
-const PULSE_MS = 250;  // a slow stroke is a train of pulses, which should not flicker
+const PULSE_MS = 250; // a slow stroke is a train of pulses, which should not flicker
 
 export function balloon(cabinet) {
   const scene = byId("balloon");

@@ -13,14 +13,14 @@ const KEYS = {
   stop: ["Escape", "Esc"],
 };
 const ON_THE_WHEEL = ["red", "green", "yellow", "blue"];
-const SETTLE_MS = 45;  // twice what the debouncer ignores
+const SETTLE_MS = 45; // twice what the debouncer ignores
 
 export function buttons(cabinet) {
   const pace = new Pace();
 
   function move(name, held) {
     if (name === "stop") {
-      if (held) cabinet.call("control.Stop");  // it waits for nothing, and works with no wire
+      if (held) cabinet.call("control.Stop"); // it waits for nothing, and works with no wire
     } else if (cabinet.simulates("buttons")) {
       pace.move(name, SETTLE_MS, () => cabinet.set("buttons", { [name]: held }));
     } else if (held) {

@@ -20,14 +20,13 @@ export function cardFace(card, key) {
     {
       class: "card",
       "data-suit": suit(card),
-      "aria-label": `${card.name}. ${card.effect}`,
       "aria-keyshortcuts": key.toUpperCase(),
     },
     holes(card.code, "holes"),
-    html("span", { class: "emblem" }, icon(`card-${suit(card)}`), ...number),
+    html("span", { class: "emblem", "aria-hidden": true }, icon(`card-${suit(card)}`), ...number),
     html("b", {}, card.name),
     card.effect,
-    html("kbd", { class: "keys" }, key.toUpperCase()),
+    html("kbd", { class: "keys", "aria-hidden": true }, key.toUpperCase()),
   );
 }
 

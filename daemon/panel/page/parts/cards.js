@@ -5,7 +5,7 @@ import { Pace, onKeys } from "../hands.js";
 import { cardBack, cardFace, holes, suit } from "./card_faces.js";
 import { Deal, HAND_SIZE } from "./deal.js";
 
-const SETTLE_MS = 350;  // the reader believes only what has stood for 200 ms
+const SETTLE_MS = 350; // the reader believes only what has stood for 200 ms
 const AUTO_PULL_MS = 700;
 
 export function cards(cabinet) {
@@ -17,12 +17,13 @@ export function cards(cabinet) {
   let deal = new Deal(deck);
   let offers = [];
   let laidOut = "";
-  let inserted = null;  // the offer that this page has put in the slot
-  let unspent = null;  // the same, from a player's hand, until the game has taken it
+  let inserted = null; // the offer that this page has put in the slot
+  let unspent = null; // the same, from a player's hand, until the game has taken it
   let pulling;
 
   const slide = (code) => pace.move("slot", SETTLE_MS, () => cabinet.set("card_reader", { code }));
-  const occupied = () => inserted !== null || (cabinet.outputs.card_reader?.code ?? empty) !== empty;
+  const occupied = () =>
+    inserted !== null || (cabinet.outputs.card_reader?.code ?? empty) !== empty;
 
   async function insert(offer) {
     if (!offer?.playable || (inserted && byId("auto-pull").checked)) return;
@@ -50,7 +51,9 @@ export function cards(cabinet) {
     }
     if (state === "aiming") return playerCards.slice(0, players).map(byNumber);
     if (!player || state === "over") return [];
-    return deal.hand(player).map((card, place) => ({ card, key: String(place + 1), player, place }));
+    return deal
+      .hand(player)
+      .map((card, place) => ({ card, key: String(place + 1), player, place }));
   }
 
   function layOut() {
@@ -99,6 +102,7 @@ export function cards(cabinet) {
     slot.setAttribute("aria-label", `Pull out ${card.name}`);
   });
 
+  cabinet.on("lost", () => (inserted = unspent = null));
   slot.onclick = pull;
   onKeys(["p"], slot, pull);
   onKeys([..."12345m"], hand, (key) => insert(offers.find((offer) => offer.key === key)));

@@ -14,7 +14,10 @@ export class Deal {
 
   hand(player) {
     if (!this.#hands.has(player)) {
-      this.#hands.set(player, Array.from({ length: HAND_SIZE }, () => this.#draw()));
+      this.#hands.set(
+        player,
+        Array.from({ length: HAND_SIZE }, () => this.#draw()),
+      );
     }
     return this.#hands.get(player);
   }

@@ -7,7 +7,7 @@ const FAULTS = { absent: "unplugged", hang: "hung", noise: "noisy" };
 export function devices(cabinet) {
   const list = byId("devices");
   const volume = byId("volume");
-  let rows = new Map();  // kept from one update to the next, and with them the keyboard's focus
+  let rows = new Map(); // kept from one update to the next, and with them the keyboard's focus
 
   function row(name) {
     const [state, plug, cause] = [html("small"), html("button"), html("p")];
@@ -47,5 +47,7 @@ export function devices(cabinet) {
   });
 
   volume.oninput = () =>
-    cabinet.stream("volume", () => cabinet.call("control.SetVolume", { volume: volume.valueAsNumber }));
+    cabinet.stream("volume", () =>
+      cabinet.call("control.SetVolume", { volume: volume.valueAsNumber }),
+    );
 }

@@ -4,7 +4,14 @@ import { byId, svg } from "../dom.js";
 
 // Segments a to g, then the point: the order of a pattern's bits.
 const SEGMENTS = [
-  "M4 0h10", "M18 4v10", "M18 22v10", "M4 36h10", "M0 22v10", "M0 4v10", "M4 18h10", "M24.5 36h.1",
+  "M4 0h10",
+  "M18 4v10",
+  "M18 22v10",
+  "M4 36h10",
+  "M0 22v10",
+  "M0 4v10",
+  "M4 18h10",
+  "M24.5 36h.1",
 ];
 const PITCH = 32;
 

@@ -4,14 +4,17 @@ import { byId, clamp, setVariables, show } from "../dom.js";
 import { onHold, onPad } from "../hands.js";
 
 const JOLT_MS = 100;
-const SHORTEST_SHAKE_MS = 1500;  // so that one tap is a whole shake
+const SHORTEST_SHAKE_MS = 1500; // so that one tap is a whole shake
 
 export function helm(cabinet) {
   sticks(cabinet);
   shake(cabinet);
   cabinet.on("game", ({ name }) => {
     show(byId("shake"), cabinet.works("accelerometer") && name !== "maze");
-    show(byId("helm"), ["pond", "sticks", "shake"].some((id) => !byId(id).hasAttribute("hidden")));
+    show(
+      byId("helm"),
+      ["pond", "sticks", "shake"].some((id) => !byId(id).hasAttribute("hidden")),
+    );
   });
 }
 
@@ -22,7 +25,7 @@ function sticks(cabinet) {
     cabinet.stream("sticks", () => cabinet.set("sticks", { ...steering, aux: aux.valueAsNumber }));
 
   onPad(pad, 1, (x, y) => {
-    steering = { speed: clamp(y, -1, 1), turn: clamp(-x, -1, 1) };  // anticlockwise is positive
+    steering = { speed: clamp(y, -1, 1), turn: clamp(-x, -1, 1) }; // anticlockwise is positive
     send();
   });
   aux.oninput = send;
@@ -51,5 +54,7 @@ function shake(cabinet) {
   }
 
   onHold(button, "x", begin, () => (until = began + SHORTEST_SHAKE_MS));
-  cabinet.on("status", ({ details }) => button.classList.toggle("wanted", details.state === "mutiny"));
+  cabinet.on("status", ({ details }) =>
+    button.classList.toggle("wanted", details.state === "mutiny"),
+  );
 }

@@ -5,7 +5,7 @@ import { onFrames } from "../frames.js";
 import { Pace, onKeys, onPointer } from "../hands.js";
 
 const [WIDTH, HEIGHT] = [320, 240];
-const SETTLE_MS = 70;  // the driver wants three samples before it believes a release
+const SETTLE_MS = 70; // the driver wants three samples before it believes a release
 const STEP = 11;
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYPAD_KEYS = { Backspace: "clear", k: "ok" };

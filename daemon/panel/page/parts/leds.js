@@ -9,6 +9,9 @@ export function leds(cabinet) {
     const names = Object.keys(view);
     const lamp = (name) => html("i", { "data-colour": name, class: view[name] ? "lit" : "" });
     row.replaceChildren(...names.map(lamp));
-    row.setAttribute("aria-label", `LEDs lit: ${names.filter((name) => view[name]).join(", ") || "none"}`);
+    row.setAttribute(
+      "aria-label",
+      `LEDs lit: ${names.filter((name) => view[name]).join(", ") || "none"}`,
+    );
   });
 }

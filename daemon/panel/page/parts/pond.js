@@ -2,7 +2,7 @@
 
 import { byId, svg, write } from "../dom.js";
 
-const SIDE = 300;  // of the water, in the picture's units
+const SIDE = 300; // of the water, in the picture's units
 const WAKE_MS = 90;
 const STATES = { available: "is free", paired: "is under command", mutiny: "is in mutiny" };
 
@@ -21,7 +21,8 @@ export function pond(cabinet) {
   function ripple(kind, x, y, ms, grownTo) {
     const ring = svg("circle", { class: kind, cx: x, cy: y, r: 5 });
     wakes.append(ring);
-    ring.animate({ opacity: [0.7, 0], r: ["4px", `${grownTo}px`] }, ms).onfinish = () => ring.remove();
+    ring.animate({ opacity: [0.7, 0], r: ["4px", `${grownTo}px`] }, ms).onfinish = () =>
+      ring.remove();
   }
 
   function sail(boat) {
@@ -34,7 +35,7 @@ export function pond(cabinet) {
     drawn.mark.dataset.colour = boat.team_colour ?? "";
     drawn.hull.style.rotate = `${-drawn.turned}deg`;
     write(drawn.flag, { available: "free", mutiny: "MUTINY!" }[boat.state] ?? "");
-    if (document.hidden) return;  // its ripples would pile up unseen
+    if (document.hidden) return; // its ripples would pile up unseen
     if (boat.horn_blasts !== drawn.toots) ripple("toot", x, y, 700, 60);
     drawn.toots = boat.horn_blasts;
     if (Math.abs(boat.speed) > 0.1 && performance.now() > drawn.wakeAt) {

@@ -4,7 +4,10 @@ import { byId, html, show } from "../dom.js";
 
 const PLACES = 3;
 const WHEN = new Intl.DateTimeFormat([], {
-  day: "numeric", month: "short", hour: "numeric", minute: "2-digit",
+  day: "numeric",
+  month: "short",
+  hour: "numeric",
+  minute: "2-digit",
 });
 
 export function scores(cabinet) {
@@ -18,7 +21,8 @@ export function scores(cabinet) {
   }
 
   cabinet.on("game", async ({ name }) => {
-    const best = (await cabinet.call("control.Scores", { game: name, limit: PLACES }))?.scores ?? [];
+    const best =
+      (await cabinet.call("control.Scores", { game: name, limit: PLACES }))?.scores ?? [];
     byId("scores").replaceChildren(...best.map(row));
     show(byId("no-scores"), !best.length);
   });

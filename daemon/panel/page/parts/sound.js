@@ -8,7 +8,7 @@ const TRACK_GAIN = 0.5;
 
 export function sound(cabinet) {
   const button = byId("sound");
-  let speaker = null;  // a browser allows none until the page has been touched
+  let speaker = null; // a browser allows none until the page has been touched
   let choice = localStorage.getItem("sound");
 
   // A real cabinet makes its own noise, so there the page is silent unless it is asked.
@@ -101,7 +101,7 @@ class Speaker {
   async #load(track) {
     if (!this.#tracks.has(track)) {
       const file = await fetch(`tracks/${track}.wav`).catch(() => null);
-      if (!file?.ok) return null;  // an owner's own track is on the card alone
+      if (!file?.ok) return null; // an owner's own track is on the card alone
       this.#tracks.set(track, await this.#audio.decodeAudioData(await file.arrayBuffer()));
     }
     return this.#tracks.get(track);

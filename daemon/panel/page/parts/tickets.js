@@ -30,6 +30,7 @@ export function tickets(cabinet) {
     const names = games.map(({ name }) => name).join();
     if (names !== racked) rack.replaceChildren(...games.map(ticket));
     racked = names;
-    for (const button of rack.children) button.setAttribute("aria-current", button.value === chosen.name);
+    for (const button of rack.children)
+      button.setAttribute("aria-current", button.value === chosen.name);
   });
 }
