@@ -104,10 +104,11 @@ def test_an_adapter_that_is_plugged_in_later_gets_through_the_sandbox():
 def test_the_panel_unit_serves_its_page():
     def page():
         try:
-            return urllib.request.urlopen("http://127.0.0.1:8080/").read().decode()
+            return urllib.request.urlopen("http://127.0.0.1:8099/").read().decode()
         except OSError:
             return None
 
+    CONFIG.with_name("panel.env").write_text("FUNFAIR_PANEL_OPTIONS=--port 8099\n")
     shell("systemctl start funfair-panel")
 
     assert "Funfair" in until(page, step=0.5)
@@ -172,5 +173,5 @@ def test_a_bad_config_fails_once_and_status_says_why(mended_afterwards):
     time.sleep(5)  # well past RestartSec
 
     assert (unit("ActiveState"), unit("ExecMainStatus")) == ("failed", "78")
-    assert len(journal("UNIT=funfair.service", "EXIT_STATUS=78")) == 1
+    assert len(journal("UNIT=funfair.service", "COMMAND=ExecStart", "EXIT_STATUS=78")) == 1
     assert "did you mean volume?" in shell("systemctl status --full funfair", status=3)

@@ -56,7 +56,8 @@ def test_uninstall_keeps_config_and_scores():
     make("uninstall")
 
     assert unit("LoadState") == "not-found"
-    assert shell("find /opt /usr/local /run/funfair* -name '*funfair*' 2>/dev/null; true") == ""
+    assert shell("find /opt /usr/local -name '*funfair*'") == ""
+    assert not list(Path("/run").glob("funfair*"))
     shell("pgrep --full bin/[f]unfair", status=1)
     assert CONFIG.read_text() == config
     with sqlite3.connect("/var/lib/funfair/scores.sqlite3") as database:

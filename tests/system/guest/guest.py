@@ -16,9 +16,9 @@ LINES = Path("/sys/devices/platform/gpio-sim.0/gpiochip0")
 
 def shell(command, user="root", status=0):
     """Returns all that the command printed. `status=None` expects a failure of any kind."""
-    login = [] if user == "root" else ["runuser", "--login", user, "--command"]
+    start = ["bash", "-c"] if user == "root" else ["runuser", "--login", user, "--command"]
     result = subprocess.run(
-        [*login, command] if login else ["bash", "-c", command],
+        [*start, command],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
