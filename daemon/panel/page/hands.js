@@ -77,7 +77,7 @@ export function onHold(button, key, down, up) {
   });
 }
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Does things in order, and leaves each thing alone for a while after it has moved. A tap on a

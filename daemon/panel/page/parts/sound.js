@@ -1,10 +1,12 @@
 // The buzzer and the MP3 module's tracks, in the browser.
 
 import { byId } from "../dom.js";
+import { pause } from "../hands.js";
 
 const LOUDEST = 30;
 const BUZZER_GAIN = 0.07;
 const TRACK_GAIN = 0.5;
+const CUE_MS = 80; // a simulated module names its new track a moment after the driver has asked
 
 export function sound(cabinet) {
   const button = byId("sound");
@@ -91,7 +93,7 @@ class Speaker {
     this.#cue = cue;
     this.#playing?.stop();
     this.#playing = null;
-    const buffer = cue && (await this.#load(track));
+    const [buffer] = await Promise.all([cue && this.#load(track), pause(CUE_MS)]);
     if (!buffer || cue !== this.#cue || this.#playing) return;
     this.#playing = new AudioBufferSourceNode(this.#audio, { buffer, loop });
     this.#playing.connect(this.#trackGain);

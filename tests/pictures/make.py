@@ -1,0 +1,108 @@
+"""Makes docs/pictures: bots play the simulated cabinet, and Chromium photographs its panel."""
+
+import io
+import sys
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
+
+from bots import BOTS
+from live import Daemon
+from panel_support import DESK, PHONE, CardPlayer, Visitor, chromium, opened, panel
+
+PICTURES = Path(__file__).parents[2] / "docs" / "pictures"
+SETTINGS = (
+    "games.maze.levels=2",
+    "devices.valve.empty_seconds=1",
+    "devices.pump.fill_seconds=3",
+    "games.balloon.inflate_scale=0.6",
+    "games.mastermind.think_seconds=0.2",
+    "games.simon.think_seconds=0.2",
+    "games.simon.step_seconds=2",
+)
+NIGHT = "#150a33"
+
+
+class Model(Visitor):
+    """Its bots work the socket, which is quicker than the page on a slow machine."""
+
+    def __init__(self, page, daemon):
+        super().__init__(page, daemon)
+        self.set, self._call = daemon.set, daemon.call
+
+    def begin(self, game):
+        self._call("Stop")
+        self._call("Select", game=game)
+        self._call("Start")
+
+    def pose(self, game):
+        """Play until the game is at its most telling, as often as that takes."""
+        bot, telling = {
+            "maze": (BOTS["maze"], lambda d: d["level"] == 2 and sum(d["ball"]) > 40),
+            "balloon": (lambda _seed: CardPlayer(3), lambda d: d["volume"] > 65 and turn(d)),
+            "mastermind": (BOTS["mastermind"], lambda d: len(d["guesses"]) > 2 and d["my_turn"]),
+            "simon": (BOTS["simon"], lambda d: d["length"] > 1 and any(self.get("leds").values())),
+            "coach": (BOTS["coach"], lambda d: d["score"] >= 4),
+        }[game]
+
+        def turn(details):
+            return details["state"] == "turn"
+
+        for seed in range(10):
+            self.begin(game)
+            if self.play(bot(seed), enough=telling)["phase"] == "playing":
+                break
+        else:
+            raise SystemExit(f"{game} never got far enough for its picture")
+        self.page.mouse.move(0, 0)
+        if game not in ("maze", "coach"):  # the others hold still while the page catches up
+            self.page.wait_for_timeout(400)
+        return Image.open(io.BytesIO(self.page.screenshot()))
+
+
+def side_by_side(screens, margin=48, corner=44):
+    width, height = screens[0].size
+    size = (len(screens) * (width + margin) + margin, height + 2 * margin)
+    sheet = Image.new("RGB", size, NIGHT)
+    rounded = Image.new("L", (width, height))
+    ImageDraw.Draw(rounded).rounded_rectangle((0, 0, width, height), corner, fill=255)
+    for place, screen in enumerate(screens):
+        left = margin + place * (width + margin)
+        frame = (left - 14, margin - 14, left + width + 14, margin + height + 14)
+        ImageDraw.Draw(sheet).rounded_rectangle(frame, corner + 14, "black", "#5b4a9c", 3)
+        sheet.paste(screen, (left, margin), rounded)
+    return sheet
+
+
+def save(name, picture):
+    path = PICTURES / f"{name}.webp"
+    picture.save(path, quality=82, method=6)
+    print(f"{path.name}: {path.stat().st_size // 1024} KiB")
+
+
+def main():
+    PICTURES.mkdir(exist_ok=True)
+    flags = [word for setting in SETTINGS for word in ("--set", setting)]
+    with (
+        Daemon("funfair", "--seed", 7, *flags) as daemon,
+        panel(daemon.socket) as url,
+        chromium() as browser,
+    ):
+        with opened(browser, url, **PHONE, device_scale_factor=1.5) as page:
+            model = Model(page, daemon)
+            save(
+                "phones", side_by_side([model.pose(game) for game in ("maze", "balloon", "coach")])
+            )
+        with opened(browser, url, **DESK, device_scale_factor=1.25) as page:
+            model = Model(page, daemon)
+            for seed in range(3):  # so that there are scores to show
+                model.begin("maze")
+                model.play(BOTS["maze"](seed))
+            for game in BOTS:
+                save(game, model.pose(game))
+
+
+if __name__ == "__main__":
+    main()
