@@ -3,6 +3,7 @@
 import pytest
 
 from funfair.daemon.boot_settings import BootError, config_settings, plan
+from funfair.daemon.config import Source, load_config
 from funfair.daemon.doctor.needs import Needs
 from funfair.drivers.adxl345 import AccelerometerSettings
 from funfair.drivers.buttons import ButtonSettings
@@ -11,6 +12,8 @@ from funfair.drivers.hub75 import MatrixSettings
 from funfair.drivers.mcp3008 import AdcSettings
 from funfair.drivers.pins import Pin
 from funfair.drivers.yx5300 import Mp3Settings
+
+from live import CONFIGS
 
 CONFIG = "dtparam=audio=on\ndtoverlay=vc4-kms-v3d\n\n[cm4]\notg_mode=1\n"
 CMDLINE = "console=serial0,115200 console=tty1 root=PARTUUID=1234-02 rootwait\n"
@@ -30,6 +33,24 @@ def lines(**devices):
 
 def changes(needs, boot):
     return [f"{change.verb} {change.text}" for change in plan(needs, boot).changes]
+
+
+def test_the_whole_cabinet(boot):
+    needs = Needs(load_config(Source(CONFIGS / "funfair.toml")).devices)
+
+    assert changes(needs, boot) == [
+        "add dtparam=i2c_arm=on",
+        "add dtparam=i2c_arm_baudrate=400000",
+        "add dtparam=spi=on",
+        "add enable_uart=0",
+        "add force_eeprom_read=0",
+        "add dtparam=audio=off",
+        "add gpio=15,19,25=op,dl,pd",
+        "add dtparam=strict_gpiod=on",
+        "remove console=serial0,115200",
+        "add isolcpus=3",
+        "add modprobe.blacklist=snd_bcm2835",
+    ]
 
 
 def test_a_simulated_device_needs_nothing():

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from funfair.daemon import boot_settings
+from funfair.daemon.config import Source, load_config
 from funfair.daemon.doctor.checks import APPLY, CHECKS
 from funfair.daemon.doctor.machine import SERVICE_GROUPS, Machine
 from funfair.daemon.doctor.needs import Needs
@@ -16,6 +17,8 @@ from funfair.drivers.hub75 import MatrixSettings
 from funfair.drivers.mcp3008 import AdcSettings
 from funfair.drivers.pins import Pin
 from funfair.drivers.yx5300 import Mp3Settings
+
+from live import CONFIGS
 
 PERSIST = "/sys/module/{}/parameters/persist_gpio_outputs"
 DEVICES = {
@@ -113,6 +116,20 @@ def test_a_healthy_pi_has_no_problems(pi):
     assert pi.problems() == []
     pi.become_a_pi5()
     assert pi.problems() == []
+
+
+def test_every_device_of_the_whole_cabinet_is_looked_for(pi):
+    devices = load_config(Source(CONFIGS / "funfair.toml")).devices
+    pi.remove("/dev/i2c-1")
+    pi.remove("/dev/spidev0.1")
+
+    missing = [problem.what for problem in CHECKS["Buses"](pi.machine, Needs(devices))]
+
+    assert set(", ".join(what.partition(" for ")[2] for what in missing).split(", ")) == {
+        *("expander", "accelerometer", "touch", "light", "eeprom"),
+        *("adc", "lcd"),
+        *("mp3", "link", "radio"),
+    }
 
 
 def test_a_computer_that_is_no_pi_is_told_so(tmp_path):
