@@ -1,0 +1,127 @@
+"""Each game is played to its end in Chromium, through the page's own controls."""
+
+import itertools
+
+import pytest
+from playwright.sync_api import expect
+
+from bots import BOTS
+from live import Daemon
+from panel_support import PHONE, CardPlayer, Visitor, opened, panel
+
+SHORT_PLAYS = (
+    *itertools.chain(*(bot.QUICK for bot in BOTS.values())),
+    "games.maze.traps=false",  # with these two, a slow machine loses no game
+    "games.maze.time_scale=10",
+    "games.simon.step_seconds=0.15",
+    "games.coach.session_seconds=14",
+)
+
+
+@pytest.fixture(scope="module")
+def cabinet():
+    overrides = itertools.chain(*(("--set", override) for override in SHORT_PLAYS))
+    with Daemon("funfair", "--seed", 1, *overrides) as daemon, panel(daemon.socket) as url:
+        yield daemon, url
+
+
+@pytest.fixture
+def visitor(browser, cabinet):
+    daemon, url = cabinet
+    daemon.call("Stop")
+    with opened(browser, url) as page:
+        yield Visitor(page, daemon)
+
+
+def best_scores(visitor):
+    return visitor.page.locator("#scores b")
+
+
+def test_the_maze_is_won_by_dragging_the_marble(visitor):
+    visitor.page.emulate_media(reduced_motion="no-preference")
+    visitor.choose("Tilt Maze")
+    visitor.start()
+    result = visitor.play(BOTS["maze"](1))["last_result"]
+
+    assert (result["game"], result["outcome"]) == ("maze", "won")
+    expect(visitor.page.locator("#confetti i").first).to_be_attached()
+    expect(visitor.page.locator("#prompt")).to_contain_text(f"You win! Score: {result['score']}.")
+    expect(best_scores(visitor)).to_have_text([f"{result['score']:,}"])
+
+
+def test_the_balloon_is_played_with_dealt_cards_until_somebody_loses(visitor):
+    visitor.choose("Balloon")
+    visitor.start()
+    status = visitor.play(CardPlayer(players=3))
+
+    assert status["details"]["players"] == 3
+    assert status["last_result"]["outcome"] == f"player {status['details']['loser']} lost"
+    expect(visitor.page.locator("#prompt")).to_contain_text(
+        f"Player {status['details']['loser']} lost!"
+    )
+
+
+def test_mastermind_is_played_on_the_touch_screen(visitor):
+    visitor.choose("Mastermind")
+    visitor.start()
+    status = visitor.play(BOTS["mastermind"](1, by_touch=True))
+
+    won = status["details"]["won"]
+    assert len(status["details"]["guesses"]) > 1
+    assert won == (status["details"]["guesses"][-1]["exact"] == 4)
+    expect(visitor.page.locator("#prompt")).to_contain_text("You win!" if won else "Bad luck!")
+
+
+def test_simon_is_played_by_tapping_a_phone(browser, cabinet):
+    daemon, url = cabinet
+    daemon.call("Stop")
+    with opened(browser, url, **PHONE) as page:
+        visitor = Visitor(page, daemon)
+        visitor.choose("Simon")
+        visitor.start()
+
+        class Tapper:
+            """It goes first, and knows no colour but green."""
+
+            def step(self, details, _visitor):
+                if details["state"] == "choosing":
+                    visitor.button("select").tap()
+                elif details["state"] == "entering" and details["entered"] <= details["length"]:
+                    page.locator("#wheel [data-colour=green]").tap()
+                elif details["state"] == "entering":
+                    visitor.button("start").tap()
+                visitor.soon(lambda: visitor.details != details, seconds=1)
+
+        status = visitor.play(Tapper())
+
+        assert (status["details"]["first"], status["details"]["lives"]) == (True, 0)
+        expect(page.locator("#prompt")).to_contain_text("Bad luck!")
+
+
+def test_the_boat_is_driven_into_a_mutiny_and_shaken_out_of_it(visitor):
+    page = visitor.page
+    visitor.choose("Coach")
+    boat = page.locator(".boat", has_text="6")
+    moored = boat.bounding_box()
+    states = []
+
+    class Captain:
+        def step(self, details, _visitor):
+            if states[-1:] == [details["state"]]:
+                return
+            states.append(details["state"])
+            if details["state"] == "asserting":
+                page.keyboard.press("r")
+            elif details["state"] == "mutiny":
+                page.keyboard.up("ArrowUp")
+                page.keyboard.down("x")
+            elif details["state"] == "paired":
+                page.keyboard.up("x")
+
+    page.keyboard.down("ArrowUp")
+    visitor.start()
+    result = visitor.play(Captain())["last_result"]
+
+    assert "paired" in states[states.index("mutiny") :]
+    assert boat.bounding_box() != moored
+    expect(best_scores(visitor)).to_have_text([str(result["score"])])
