@@ -44,11 +44,15 @@ class Model(Visitor):
             "balloon": (lambda _seed: CardPlayer(3), lambda d: d["volume"] > 65 and turn(d)),
             "mastermind": (BOTS["mastermind"], lambda d: len(d["guesses"]) > 2 and d["my_turn"]),
             "simon": (BOTS["simon"], lambda d: d["length"] > 1 and any(self.get("leds").values())),
-            "coach": (BOTS["coach"], lambda d: d["score"] >= 4),
+            "coach": (BOTS["coach"], lambda d: d["score"] >= 3 and in_open_water()),
         }[game]
 
         def turn(details):
             return details["state"] == "turn"
+
+        def in_open_water():
+            ours = self.get("radio")["boats"][0]
+            return ours["speed"] > 0.6 and 0.3 < ours["x"] < 0.8 and 0.3 < ours["y"] < 0.75
 
         for seed in range(10):
             self.begin(game)

@@ -38,10 +38,21 @@ def best_scores(visitor):
 
 
 def test_the_maze_is_won_by_dragging_the_marble(visitor):
+    class Roller:
+        """On a slow machine the ball overshoots its way, so it often plans a new one."""
+
+        steps = 0
+
+        def step(self, details, visitor):
+            if self.steps % 20 == 0:
+                self.bot = BOTS["maze"](1)
+            self.steps += 1
+            self.bot.step(details, visitor)
+
     visitor.page.emulate_media(reduced_motion="no-preference")
     visitor.choose("Tilt Maze")
     visitor.start()
-    result = visitor.play(BOTS["maze"](1))["last_result"]
+    result = visitor.play(Roller())["last_result"]
 
     assert (result["game"], result["outcome"]) == ("maze", "won")
     expect(visitor.page.locator("#confetti i").first).to_be_attached()

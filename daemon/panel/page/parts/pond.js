@@ -14,7 +14,7 @@ export function pond(cabinet) {
     const hull = svg("use", { href: "#hull", class: "hull" });
     const flag = svg("text", { class: "flag", y: -24 });
     const mark = svg("g", { class: "boat" }, hull, svg("text", { y: 4 }, String(number)), flag);
-    fleet.append(mark);
+    fleet.prepend(mark);
     return { mark, hull, flag, turned: heading_degrees, toots: horn_blasts, wakeAt: 0 };
   }
 
@@ -31,6 +31,8 @@ export function pond(cabinet) {
     const [x, y] = [boat.x * SIDE, boat.y * SIDE];
     drawn.turned += shortestTurn(boat.heading_degrees - drawn.turned);
     drawn.mark.style.translate = `${x}px ${y}px`;
+    const taken = drawn.mark.dataset.state === "available" && boat.state === "paired";
+    if (taken) fleet.append(drawn.mark); // so that it passes over the moored ones
     drawn.mark.dataset.state = boat.state;
     drawn.mark.dataset.colour = boat.team_colour ?? "";
     drawn.hull.style.rotate = `${-drawn.turned}deg`;
