@@ -18,7 +18,6 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
 }
 
 
@@ -53,6 +52,9 @@ def gate(door: Door) -> Middleware:
 
 async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(HEADERS)
+    # A browser would ask for the icons again with each new card, and they would blink.
+    is_picture = response.content_type == "image/svg+xml"
+    response.headers["Cache-Control"] = "private, max-age=3600" if is_picture else "no-cache"
 
 
 def _digest(token: str) -> str:
