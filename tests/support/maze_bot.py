@@ -64,6 +64,8 @@ class MazeBot:
             self._level = details["level"]
         near = range(max(0, self._at - 3), min(self._at + 6, len(self._way)))
         self._at = min(near, key=lambda index: (math.dist(self._way[index], ball), -index))
+        if math.dist(self._way[self._at], ball) > 4:  # it has overshot
+            self._level = None
         target = self._way[min(self._at + 3, len(self._way) - 1)]
         before, then = self._seen or (ball, clock)
         self._seen = ball, clock
