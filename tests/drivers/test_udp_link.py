@@ -1,4 +1,4 @@
-"""Every socket here is on loopback, and no name is really looked up."""
+"""Every socket here is on loopback, and no name but localhost is really looked up."""
 
 import socket
 import threading
@@ -152,3 +152,13 @@ def test_a_bad_address_is_a_config_mistake(key, written, cause):
     overrides = [f'devices.network.{name}="{value}"' for name, value in table.items()]
     with pytest.raises(ConfigError, match=f"devices.network.{key}: .*{cause}"):
         load_config(Source(CONFIGS / "simon.toml", overrides))
+
+
+def test_the_real_back_end_finds_its_peer_by_name(own, peer):
+    table = f'{{listen = "127.0.0.1:{own[1]}", peer = "localhost:{peer.getsockname()[1]}"}}'
+    flags = ["--set", f"devices.network={table}", "--set", "games.mastermind.opponent=network"]
+    with live.Daemon("mastermind", "--real", "network", *flags) as daemon:
+        assert not daemon.device("network")["simulated"]
+        daemon.call("Start")
+        data, sender = peer.recvfrom(64)
+        assert (decode(data).command, sender) == (Command.MASTERMIND, own)
