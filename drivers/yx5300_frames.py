@@ -18,7 +18,6 @@ QUERY_STATE = 0x42
 # Replies. A query is answered under its own number.
 CARD_INSERTED = 0x3A
 CARD_REMOVED = 0x3B
-FINISHED = 0x3D
 READY = 0x3F
 ERROR = 0x40
 

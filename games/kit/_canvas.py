@@ -1,31 +1,20 @@
 """Drawing in whole pixels. What falls outside the canvas is cut off."""
 
-import functools
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from PIL import Image
 
 from funfair.games.kit._font import LARGE, SMALL, Font, stencil
 from funfair.games.kit.colours import BLACK, WHITE, Colour
 
-if TYPE_CHECKING:
-    from PIL.ImageDraw import ImageDraw
-
 
 class Canvas:
-    """Draw, then pass `image` to a screen's `show`."""
+    """Draw, then pass `image` to a screen's `show`. Pillow's `ImageDraw` can draw on it too."""
 
     def __init__(self, size: tuple[int, int], background: Colour = BLACK) -> None:
         self.image = Image.new("RGB", size, background)
         self.width, self.height = size
-
-    @functools.cached_property
-    def pen(self) -> "ImageDraw":
-        """Pillow's own drawing, for lines, ellipses and polygons."""
-        from PIL import ImageDraw  # only on demand: it brings megabytes of font code
-
-        return ImageDraw.Draw(self.image)
 
     def dot(self, x: int, y: int, colour: Colour) -> None:
         self.rect(x, y, 1, 1, colour)

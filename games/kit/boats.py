@@ -5,7 +5,7 @@ from typing import Protocol
 from funfair.games.kit._events import Event, Reading
 
 NOTCH_PERCENT = (0, 15, 29, 45, 59, 75, 89, 100)
-LOWEST_MORALE, HIGHEST_MORALE = -10, 10
+LOWEST_MORALE = -10
 
 
 def notch(position: float) -> int:
