@@ -34,6 +34,7 @@ def test_one_command_installs_and_starts_it():
     said = make(f"install CONFIG={WIRING}")
 
     assert unit("ActiveState") == "active"
+    assert Path("/dev/i2c-1").exists()
     assert CONFIG.read_text() == WIRING.read_text()
     assert "dtparam=i2c_arm=on" in said
     assert "owner has joined the group funfair" in said
