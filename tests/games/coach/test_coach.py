@@ -93,7 +93,7 @@ def test_every_transition_and_no_other(state):
     assert reached == RULES[state]
 
 
-@pytest.mark.parametrize("state", RULES.keys() - {"unpaired"})
+@pytest.mark.parametrize("state", sorted(RULES.keys() - {"unpaired"}))
 def test_another_boat_changes_nothing(state):
     bench = reach(state)
     before = bench.details
