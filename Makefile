@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 SOAK_MINUTES ?= 20
 FUZZ_SECONDS ?= 180
+# Tests start hundreds of daemons, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # The development install is a tree of links, so it is made again when a file comes or goes.
 FILES := $(shell find daemon drivers games config systemd -type f ! -name '*.pyc' | sort | cksum)

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -23,10 +22,9 @@ MPF = (
 class Running:
     def __init__(self, command, folder):
         self.socket = folder / "control.sock"
-        env = {name: value for name, value in os.environ.items() if "BYTECODE" not in name}
         began = time.perf_counter()
         self.process = subprocess.Popen(
-            command, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
         )
         self.pid = self.process.pid
         self._line_with(b"is ready")

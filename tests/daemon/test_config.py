@@ -1,3 +1,4 @@
+import functools
 import re
 
 import pytest
@@ -138,6 +139,7 @@ def test_sim_simulates_all_but_the_real(load):
         load(simulate=True, real=["pump"])
 
 
+@functools.cache
 def every_key():
     config = load_config(Source(WHOLE))
     tables = {f"devices.{name}": settings for name, settings in config.devices.items()}

@@ -7,7 +7,7 @@ import pytest
 
 from funfair.daemon.catalogue import installed_games
 from funfair.daemon.synthesiser import SAMPLE_RATE, encode_mp3
-from funfair.games.kit import Track
+from funfair.games.kit import Track, tune
 
 from live import funfair
 from needs import require
@@ -24,11 +24,21 @@ def test_another_decoder_hears_the_note():
     assert rises == pytest.approx(220, abs=2)
 
 
-def test_the_card_gets_every_track_and_keeps_the_owners_own(tmp_path):
+def test_every_tracks_bass_and_drums_can_be_read():
+    for track in installed_games().tracks.values():
+        assert all(seconds > 0 for _, seconds in tune(track.bass))
+        assert set(track.drums) <= set("ksh.")
+
+
+def test_the_card_gets_what_it_lacks_and_keeps_the_owners_own(tmp_path):
+    tracks = installed_games().tracks
+    own = {number: b"mine" for number, track in tracks.items() if track.seconds > 2}
     (tmp_path / "01").mkdir()
-    (tmp_path / "01" / "002 mine.MP3").write_bytes(b"mine")
-    assert "and kept 1" in funfair("sounds", tmp_path).stdout
+    for number in own:
+        (tmp_path / "01" / f"{number:03} mine.MP3").write_bytes(b"mine")
+    assert f"and kept {len(own)}" in funfair("sounds", tmp_path).stdout
     files = {int(path.name[:3]): path.read_bytes() for path in (tmp_path / "01").iterdir()}
-    assert sorted(files) == sorted(installed_games().tracks)
-    assert files.pop(2) == b"mine"
-    assert {data[0] for data in files.values()} == {0xFF}  # a frame's sync, with no tag before it
+    assert sorted(files) == sorted(tracks)
+    assert own.items() <= files.items()
+    # A frame's sync, with no tag before it.
+    assert {data[0] for number, data in files.items() if number not in own} == {0xFF}
