@@ -17,6 +17,7 @@ unset DESTDIR MAKEFLAGS
 
 home=$root/opt/funfair
 config=$root/etc/funfair/funfair.toml
+other_games=$root/etc/funfair/games.txt
 prefix=$root/usr/local
 
 # Each file that a release puts outside its own folder, and where under $prefix it goes.
@@ -90,6 +91,7 @@ build_environment() {
         --exclude=__pycache__ . | tar -C "$source" -x --no-same-owner --no-same-permissions
     "$python" -m venv --system-site-packages --without-pip "$release"
     pip_install "${source}[pi]"
+    if [[ -e $other_games ]]; then pip_install --requirement "$other_games"; fi
 
     cp -r "$source/systemd" "$source/docs" "$release"
     for shell in bash zsh fish; do

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -101,6 +102,20 @@ def test_nothing_points_back_into_destdir(first_install):
     assert str(site.current.readlink()).startswith(f"releases/{VERSION}-")
     assert (site.current / "bin/funfair").read_text().startswith(f"#!/{release}/bin/python\n")
     assert str(site.root) not in (site.current / "pyvenv.cfg").read_text()
+
+
+def test_an_upgrade_brings_the_owners_other_games(site, tmp_path):
+    wheel = tmp_path / "darts-1-py3-none-any.whl"
+    with ZipFile(wheel, "w") as archive:
+        archive.writestr("darts.py", "")
+        metadata = "Metadata-Version: 2.1\nName: darts\nVersion: 1"
+        archive.writestr("darts-1.dist-info/METADATA", metadata)
+        archive.writestr("darts-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
+        archive.writestr("darts-1.dist-info/RECORD", "")
+    site.config.with_name("games.txt").write_text(f"{wheel}\n")
+
+    assert site.make("install").returncode == 0
+    assert len(list(site.current.glob("lib/*/site-packages/darts.py"))) == 1
 
 
 def test_the_checkout_is_not_built_in(site):
