@@ -1,5 +1,6 @@
 """What the fuzzer feeds. Each target takes any bytes, and raises only if it has found a fault."""
 
+import atexit
 import contextlib
 import functools
 import json
@@ -94,16 +95,22 @@ class _SimWithoutHangs(SimMethods):
         """On the fake clock, a hang would stop the fuzzer itself."""
 
 
+@functools.cache
+def _cabinet_behind_a_router():
+    """One for all inputs, since building it takes a hundred times as long as a call."""
+    state = tempfile.TemporaryDirectory()
+    atexit.register(state.cleanup)
+    rig = Rig(Path(state.name))
+    control = ControlMethods(rig.cabinet, Workshop(rig.cabinet, id), deque(), lambda: None)
+    return rig, Router([control, _SimWithoutHangs(rig.cabinet)])
+
+
 def varlink(data):
     reader = CallReader()
     reader.pending += data
-    with tempfile.TemporaryDirectory() as state, Rig(Path(state)) as rig:
-        cabinet = rig.cabinet
-        control = ControlMethods(cabinet, Workshop(cabinet, id), deque(), lambda: None)
-        router = Router([control, _SimWithoutHangs(cabinet)])
-        with contextlib.suppress(VarlinkError):  # the client is dropped
-            while call := reader.next_call():
-                assert b"the log has more" not in _reply(rig, router, call)
+    with contextlib.suppress(VarlinkError):  # the client is dropped
+        while call := reader.next_call():
+            assert b"the log has more" not in _reply(*_cabinet_behind_a_router(), call)
 
 
 def _reply(rig, router, call):
