@@ -1,6 +1,7 @@
 """The main thread's watch: it marks hung buses, and feeds systemd's watchdog."""
 
 import functools
+import gc
 import logging
 import math
 import os
@@ -41,6 +42,7 @@ class Supervisor:
         self._tick_seconds = IDLE_TICK_SECONDS
         self._timer: Timer | None = None
         self._status_line = ""
+        self._littered = False
         # A first meal would arm the watchdog, and a Pi that is booting may be slow to load lgpio.
         # So feeding begins with the main loop, once the daemon is ready.
         self._feeding = False
@@ -53,6 +55,7 @@ class Supervisor:
         if wanted != self._watchdog_usec:
             self._watchdog_usec = wanted
             self._notify(f"WATCHDOG_USEC={wanted}")
+        self._littered = True  # by the screen, or the wiring, that has just been left
         self._tick_seconds = BUSY_TICK_SECONDS if devices else IDLE_TICK_SECONDS
         self._main.post(self.tick)
 
@@ -62,7 +65,7 @@ class Supervisor:
         if self._timer is not None:
             self._timer.cancel()
         period = min(self._tick_seconds, self._watchdog_usec / 4e6 or math.inf)
-        self._timer = self._main.call_at((math.floor(now / period + 1e-6) + 1) * period, self.tick)
+        self._timer = self._main.call_at((math.floor(now / period + 1e-6) + 1) * period, self._beat)
         if (cabinet := self.cabinet) is None:
             return
         cabinet.hardware.mark_hung_buses()
@@ -76,6 +79,14 @@ class Supervisor:
 
     def _begin_feeding(self) -> None:
         self._feeding = self._usual_watchdog_usec > 0
+
+    def _beat(self) -> None:
+        self.tick()
+        # Python collects by the count of objects, so the few that hold a finished game's images
+        # would pile up for hours. It holds the GIL meanwhile, so never during a play.
+        if self._littered and self.cabinet and self.cabinet.game.snapshot.phase != "playing":
+            self._littered = False
+            gc.collect()
 
 
 def _status_line(cabinet: Cabinet) -> str:

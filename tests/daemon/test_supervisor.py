@@ -1,8 +1,10 @@
 """What systemd hears: first on a fake clock, then from a live daemon."""
 
+import gc
 import signal
 import socket
 import sys
+import weakref
 from importlib.util import find_spec
 
 import pytest
@@ -153,3 +155,18 @@ def test_a_live_daemon_tells_systemd_of_its_whole_life():
         assert manager.hears("STOPPING=1")
         manager.socket.close()  # a full queue would hold up the sender
         assert daemon.process.wait(PATIENCE_SECONDS) == 0
+
+
+def test_a_finished_game_is_freed_but_never_during_a_play(watch, rig):
+    gc.disable()
+    try:
+        title = weakref.ref(rig.game)
+        rig.do("start")
+        watch.supervisor.devices_in_use(["matrix"])
+        rig.wait(2)
+        assert title() is not None
+        rig.do("stop")
+        rig.wait(2)
+        assert title() is None
+    finally:
+        gc.enable()
