@@ -28,9 +28,16 @@ def systemd_notifier() -> Notify:
         except ImportError:
             log.warning("systemd-python is missing, so systemd will hear nothing from Funfair")
         else:
-            notifier: Notify = notify
-            return notifier
+            return functools.partial(_try_to_tell, notify)
     return lambda _message: None
+
+
+def _try_to_tell(notify: Notify, message: str) -> None:
+    """A message that is refused must not cut short what the caller is doing, such as stopping."""
+    try:
+        notify(message)
+    except OSError as error:
+        log.warning("systemd did not hear %r: %s", message, error)
 
 
 class Supervisor:

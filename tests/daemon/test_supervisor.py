@@ -157,6 +157,18 @@ def test_a_live_daemon_tells_systemd_of_its_whole_life():
         assert daemon.process.wait(PATIENCE_SECONDS) == 0
 
 
+def test_a_daemon_that_systemd_no_longer_hears_plays_on_and_ends_tidily():
+    needs.require(find_spec("systemd") and find_spec("systemd.daemon"), "libsystemd-dev pkg-config")
+    daemon = Daemon("maze")
+    Manager(daemon).socket.close()
+
+    with daemon:
+        daemon.call("Start")
+        assert daemon.call("Status")["phase"] == "playing"
+        daemon.process.terminate()
+        assert daemon.process.wait(PATIENCE_SECONDS) == 0
+
+
 def test_a_finished_game_is_freed_but_never_during_a_play(watch, rig):
     gc.disable()
     try:
