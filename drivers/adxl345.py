@@ -57,6 +57,7 @@ class Adxl345(Driver):
         super().__init__(self._i2c.bus, report)
         self._settings = settings
         self._raw = (0.0, 0.0, 0.0)
+        self._first_sample_at = 0.0
 
     def set_up(self) -> Steps:
         if (identity := self._i2c.read(DEVID)[0]) != IDENTITY:
@@ -67,7 +68,8 @@ class Adxl345(Driver):
         self._i2c.write(DATA_FORMAT, FULL_RESOLUTION_2_G)
         self._i2c.write(BW_RATE, RATE_100_HZ)
         self._i2c.write(POWER_CTL, MEASURE)
-        yield FIRST_SAMPLE_SECONDS
+        self._first_sample_at = self.bus.now() + FIRST_SAMPLE_SECONDS
+        return ()
 
     def check(self) -> None:
         # After a brown-out it still answers, but from standby.
@@ -75,6 +77,8 @@ class Adxl345(Driver):
             raise DeviceError("the ADXL345 lost its set-up; check its power")
 
     def sample(self) -> None:
+        if self.bus.now() < self._first_sample_at:
+            return
         x, y, z = struct.unpack("<3h", self._i2c.read(DATAX0, 6))
         if max(abs(x), abs(y), abs(z)) > MOST_COUNTS:
             raise DeviceError("the ADXL345's readings make no sense; check its wiring")
