@@ -1,7 +1,8 @@
 """Works the pump and the valve, and keeps count of the air: there is no pressure sensor."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from funfair.games.kit import Event, Stage, Timer, air
 
@@ -11,15 +12,13 @@ SILENCE_SECONDS = 2.0  # a stroke that is not heard of for so long has been lost
 TRIPS = {"lease": "pump cut off: game too slow", "limit": "pump cut off: ran too long"}
 
 
-@dataclass
-class _Errand:
+class _Errand(Struct):
     target: float | None  # None: wherever the present stroke stops
     intensity: int
     then: Callable[[], object]
 
 
-@dataclass
-class _Stroke:
+class _Stroke(Struct):
     number: int
     start: float
     target: float

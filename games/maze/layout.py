@@ -5,9 +5,10 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Collection
-from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
+
+from msgspec import Struct
 
 BALL = 2
 CLOCK_ROWS = 2  # at the bottom of the screen, for the time bar
@@ -48,8 +49,7 @@ class PickUp(enum.Enum):
     SLOW = "slow"
 
 
-@dataclass
-class Level:
+class Level(Struct):
     walls: frozenset[tuple[int, int]]
     start: Box
     goal: Box
