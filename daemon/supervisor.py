@@ -72,7 +72,7 @@ class Supervisor:
         if self._timer is not None:
             self._timer.cancel()
         period = min(self._tick_seconds, self._watchdog_usec / 4e6 or math.inf)
-        self._timer = self._main.call_at((math.floor(now / period + 1e-6) + 1) * period, self._beat)
+        self._timer = self._main.call_at(self._main.next_beat(period), self._beat)
         if (cabinet := self.cabinet) is None:
             return
         cabinet.hardware.mark_hung_buses()

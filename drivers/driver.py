@@ -1,7 +1,6 @@
 """What all drivers share: setting up, failing alone, and coming back."""
 
 import logging
-import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
@@ -141,13 +140,11 @@ class Driver:
         return self.bus.call_later(seconds, fire, priority)
 
     def every(self, seconds: float, job: Job, priority: Priority = Priority.NORMAL) -> Timer:
-        """Repeat on whole multiples of `seconds`, so that one wake-up serves a whole bus."""
         life = self._life
         repeating = Timer(job, priority)
 
         def arm() -> None:
-            beat = math.floor(self.bus.now() / seconds + 1e-6) + 1
-            self.bus.call_at(beat * seconds, tick, priority)
+            self.bus.call_at(self.bus.next_beat(seconds), tick, priority)
 
         def tick() -> None:
             if life == self._life and not repeating.cancelled:

@@ -38,8 +38,11 @@ class Time(Protocol):
 
 class RealTime:
     now = staticmethod(time.monotonic)
+    # Threads that wake together queue for the GIL, which costs each of them more wake-ups.
+    _beat_offsets = itertools.cycle([0.003 * turn for turn in range(1, 17)])
 
     def launch(self, gatekeeper: "Gatekeeper") -> None:
+        gatekeeper.beat_offset = next(self._beat_offsets)
         # A daemon thread, so that a transfer that never returns cannot keep the process alive.
         threading.Thread(target=gatekeeper.serve, name=gatekeeper.name, daemon=True).start()
 
@@ -71,6 +74,7 @@ class Gatekeeper:
         self.now = time.now
         self.bytes_moved = 0
         self.errors = 0
+        self.beat_offset = 0.0
         self.closed: Future[None] = Future()
         self._time = time
         self._queues: tuple[deque[Job], ...] = tuple(deque() for _ in Priority)
@@ -126,6 +130,11 @@ class Gatekeeper:
 
     def call_later(self, seconds: float, job: Job, priority: Priority = Priority.NORMAL) -> Timer:
         return self.call_at(self.now() + seconds, job, priority)
+
+    def next_beat(self, seconds: float) -> float:
+        """When to repeat something with this period, so that one wake-up serves a whole bus."""
+        beats = math.floor((self.now() - self.beat_offset) / seconds + 1e-6)
+        return self.beat_offset + (beats + 1) * seconds
 
     def close(self) -> None:
         """Finish what is queued, release the resource and end. `closed` tells when it has."""
