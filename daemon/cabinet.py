@@ -73,7 +73,7 @@ class Cabinet:
 
     def state(self) -> dict[str, object]:
         """The part of the status whose changes a watcher is told of."""
-        snapshot, hardware = self.game.snapshot, self.hardware
+        snapshot = self.game.snapshot
         problems = (
             *self.config.warnings,
             *self.calibrations.problems.copy().values(),
@@ -86,15 +86,7 @@ class Cabinet:
             "paused_because": snapshot.paused_because,
             "details": msgspec.Raw(snapshot.details),
             "last_result": snapshot.last_result and snapshot.last_result.describe(),
-            "devices": [
-                {
-                    "name": name,
-                    "state": (health := driver.health).state,
-                    "simulated": name in hardware.models,
-                    "detail": health.cause,
-                }
-                for name, driver in hardware.drivers.items()
-            ],
+            "devices": self.hardware.healths,
             "volume": self.volume,
             "problems": [problem for problem in problems if problem],
         }

@@ -49,11 +49,13 @@ class Hardware:
         self._on_health = on_health
         self._boards: list[Board] = []
         self._logged: dict[str, Health] = {}
+        self._describing = threading.Lock()
         for simulated in (False, True):
             self._assemble(config, simulated)
         self.drivers = {name: self.drivers[name] for name in self.settings}
         for name, driver in self.drivers.items():
             calibrations.restore(name, driver, self.settings[name].simulate)
+        self._describe_healths()
 
     def start(self) -> None:
         for driver in self._every_driver():
@@ -154,7 +156,21 @@ class Hardware:
     def _every_driver(self) -> list[Driver]:
         return [driver for board in self._boards for driver in board.drivers.values()]
 
+    def _describe_healths(self) -> None:
+        """For `Status`, which is asked for far more often than a health changes."""
+        with self._describing:  # or an older description could overwrite a newer one
+            self.healths = [
+                {
+                    "name": name,
+                    "state": (health := driver.health).state,
+                    "simulated": name in self.models,
+                    "detail": health.cause,
+                }
+                for name, driver in self.drivers.items()
+            ]
+
     def _health_changed(self) -> None:
+        self._describe_healths()
         for name, driver in self.drivers.items():
             health, before = driver.health, self._logged.get(name, STARTING)
             self._logged[name] = health
