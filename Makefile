@@ -32,8 +32,11 @@ format: $(VENV)/.extra-lint
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-bench: $(LINKED) $(VENV)/mpf/bin/mpf
-	PYTHONPATH=tests/support $(BIN)/python tests/bench/bench.py --mpf-python $(VENV)/mpf/bin/python $(ARGS)
+# Like its peer, Funfair is measured in an environment of its own, which no test tool slows.
+bench: $(VENV)/bench/bin/pip $(VENV)/mpf/bin/mpf
+	rm -rf build/lib
+	$(VENV)/bench/bin/pip install --quiet --disable-pip-version-check .
+	PYTHONPATH=tests/support $(VENV)/bench/bin/python tests/bench/bench.py --mpf-python $(VENV)/mpf/bin/python $(ARGS)
 
 soak: $(LINKED)
 	PYTHONPATH=tests/support $(BIN)/python tests/soak/soak.py --minutes $(SOAK_MINUTES)
@@ -56,6 +59,9 @@ clean:
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/bench/bin/pip: | $(BIN)/pip
+	$(PYTHON) -m venv $(VENV)/bench
 
 $(VENV)/mpf/bin/mpf: | $(BIN)/pip
 	$(PYTHON) -m venv $(VENV)/mpf

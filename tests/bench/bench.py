@@ -12,7 +12,7 @@ from collections import defaultdict
 from statistics import median, quantiles
 
 from bus_load import bus_load
-from processes import funfair, mpf, scratch_folder
+from processes import echo, funfair, mpf, scratch_folder
 
 from funfair.daemon.control.client import Client
 from funfair.daemon.score_file import SCHEMA
@@ -157,14 +157,16 @@ def status(folder, options):
         return funfair(state, "funfair")
 
     trips = defaultdict(list)
-    with daemon_with(10_000) as few, daemon_with(100_000) as many:
-        for plays, daemon in [(10_000, few), (100_000, many)] * 10:
+    with daemon_with(10_000) as few, daemon_with(100_000) as many, echo(folder) as bare:
+        for plays, daemon in [(10_000, few), (100_000, many), (None, bare)] * 10:
             with connect(daemon.socket) as client:
                 for _ in range(200):
                     time.sleep(0.002)
                     trips[plays].append(round_trip(client))
+    beside = f"a bare echo takes {1e6 * median(trips.pop(None)):.0f} µs"
     for plays, samples in trips.items():
-        show(f"Status round trip with {plays:,} stored plays", 1e6 * median(samples), "µs", 300)
+        what = f"Status round trip with {plays:,} stored plays"
+        show(what, 1e6 * median(samples), "µs", 300, beside)
 
 
 def buses(folder, options):

@@ -1,4 +1,4 @@
-"""Starts Funfair, or Mission Pinball Framework, and times it until it is ready."""
+"""Starts Funfair, or what it is measured against, and times it until it is ready."""
 
 import contextlib
 import json
@@ -17,6 +17,14 @@ MPF = (
     "import logging; logging.disable(logging.INFO);"
     "from mpf.commands import run_from_command_line; run_from_command_line()"
 )
+ECHO = """
+import socket, sys
+server = socket.create_server("control.sock", family=socket.AF_UNIX)
+print("echo is ready", file=sys.stderr)
+while client := server.accept()[0]:
+    while call := client.recv(4096):
+        client.send(call)
+"""
 
 
 class Running:
@@ -62,6 +70,11 @@ def funfair(folder, config, *overrides, probe=None):
     command += ["run", "--sim", "--config", CONFIGS / f"{config}.toml", "--state-dir", folder]
     command += ["--socket", folder / "control.sock"]
     return Running(command + [flag for each in overrides for flag in ("--set", each)], folder)
+
+
+def echo(folder):
+    """A server that does nothing, to show what the machine itself takes."""
+    return Running([sys.executable, "-c", ECHO], folder)
 
 
 def mpf(folder, python):
