@@ -53,6 +53,17 @@ def test_the_model_reads_zeros_in_standby_and_clips_at_its_range():
         assert tilt(parts) == (511 / 256, -2, 1)
 
 
+def test_it_is_not_read_before_the_chip_has_a_first_sample(parts):
+    driver = parts.drivers[NAME]
+    driver.set_up()
+    parts.wait(0.011)
+    driver.sample()
+    assert parts.reports == []
+    parts.wait(0.002)
+    driver.sample()
+    assert parts.reports == [("tilt", 0, 0, 1)]
+
+
 def test_it_is_sampled_100_times_a_second(parts):
     parts.wait(1)
     parts.drivers[NAME].listen(True)

@@ -64,6 +64,17 @@ def test_a_full_queue_refuses_more_but_leaves_room_for_other_priorities(bus, tim
     assert bus.post(list, Priority.BULK)
 
 
+@pytest.mark.parametrize("offset", [0.0, 0.003, 0.048])
+def test_long_periods_fall_on_the_beats_of_short_ones(bus, time, offset):
+    bus.beat_offset = offset
+    began = time.now() + offset
+    time.wait(0.1)
+    for beat, slow_beat in ((0.5, 2), (1, 2), (1.5, 2), (2, 2), (2.5, 4)):
+        assert bus.next_beat(0.5) - began == pytest.approx(beat)
+        assert bus.next_beat(2) - began == pytest.approx(slow_beat)
+        time.wait(bus.next_beat(0.5) - time.now())
+
+
 def test_a_future_gets_the_result_or_the_error(bus, time):
     good, bad = bus.submit(lambda: 7), bus.submit(lambda: 1 / 0)
     time.wait()
