@@ -53,7 +53,7 @@ class Yx5300(Driver):
         self._sent_serial: int | None = None
         self._extras: list[Frame] = []
         self._free_at = 0.0
-        self._asked_at: float | None = None
+        self._awaiting: Timer | None = None  # runs out if a query goes unanswered
         self._next_turn: Timer | None = None
         self._setting_up = False
 
@@ -81,11 +81,8 @@ class Yx5300(Driver):
         if self._free_at > self.bus.now():
             yield self._free_at - self.bus.now()
         self._write(Frame(wire.QUERY_STATE))
-        self._asked_at = asked_at = self.bus.now()
-        while self._asked_at is not None:
-            if self.bus.now() - asked_at > ANSWER_SECONDS:
-                self._write(Frame(wire.RESET))  # it may only be asleep
-                raise self._silence()
+        self._awaiting = self.later(ANSWER_SECONDS, self._give_up)
+        while self._awaiting is not None:
             yield 0.005
         serial, track, loop = self._wanted
         self._wanted = (serial, track if loop else None, loop)  # a jingle is stale by now
@@ -95,11 +92,9 @@ class Yx5300(Driver):
         self.run_once(self._send_next)
 
     def check(self) -> None:
-        if self._asked_at is None and Frame(wire.QUERY_STATE) not in self._extras:
+        if self._awaiting is None and Frame(wire.QUERY_STATE) not in self._extras:
             self._extras.append(Frame(wire.QUERY_STATE))
             self._send_next()
-        elif self._asked_at is not None and self.bus.now() - self._asked_at > ANSWER_SECONDS:
-            raise self._silence()
 
     def shut_down(self) -> Steps:
         yield max(0.0, self._free_at - self.bus.now())
@@ -148,7 +143,7 @@ class Yx5300(Driver):
         if frame in self._extras:
             self._extras.remove(frame)
         if frame.command == wire.QUERY_STATE:
-            self._asked_at = self.bus.now()
+            self._awaiting = self.later(ANSWER_SECONDS, self._give_up)
         elif frame.command == wire.SET_VOLUME:
             self._sent_volume = frame.value
         elif frame.command in (wire.STOP, wire.PLAY_FROM_FOLDER):
@@ -168,8 +163,9 @@ class Yx5300(Driver):
     def _receive(self) -> None:
         for frame in self._reader.feed(self._uart.read()):
             # A module with no card answers a query with an error, which still shows it is there.
-            if frame.command in (wire.QUERY_STATE, wire.ERROR):
-                self._asked_at = None
+            if frame.command in (wire.QUERY_STATE, wire.ERROR) and self._awaiting is not None:
+                self._awaiting.cancel()
+                self._awaiting = None
             if frame.command in (wire.READY, wire.CARD_INSERTED):
                 self.restart()
             elif frame.command == wire.CARD_REMOVED:
@@ -186,9 +182,10 @@ class Yx5300(Driver):
             self._sent_serial = None
             self.run_once(self._send_next)
 
-    def _silence(self) -> DeviceError:
-        self._asked_at = None
-        return DeviceError(
+    def _give_up(self) -> None:
+        if self._setting_up:
+            self._write(Frame(wire.RESET))  # it may only be asleep
+        raise DeviceError(
             f"no answer on {self._uart.path}; check its power and card, cross TX and RX, "
             f"or try checksum = {str(not self._checksum).lower()}"
         )

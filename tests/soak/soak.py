@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
@@ -187,6 +188,7 @@ def soak(seed, minutes):
             assert daemon.end() == 0
         except BaseException:
             print(daemon.log[-20_000:], file=sys.stderr)
+            traceback.print_exc()  # the pool says nothing until the other daemon is done
             raise
         finally:
             if run.pests:
