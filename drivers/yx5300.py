@@ -81,7 +81,6 @@ class Yx5300(Driver):
         if self._free_at > self.bus.now():
             yield self._free_at - self.bus.now()
         self._write(Frame(wire.QUERY_STATE))
-        self._awaiting = self.later(ANSWER_SECONDS, self._give_up)
         while self._awaiting is not None:
             yield 0.005
         serial, track, loop = self._wanted
@@ -142,9 +141,7 @@ class Yx5300(Driver):
     def _note_sent(self, frame: Frame) -> None:
         if frame in self._extras:
             self._extras.remove(frame)
-        if frame.command == wire.QUERY_STATE:
-            self._awaiting = self.later(ANSWER_SECONDS, self._give_up)
-        elif frame.command == wire.SET_VOLUME:
+        if frame.command == wire.SET_VOLUME:
             self._sent_volume = frame.value
         elif frame.command in (wire.STOP, wire.PLAY_FROM_FOLDER):
             serial, track, loop = self._wanted
@@ -159,6 +156,8 @@ class Yx5300(Driver):
     def _write(self, frame: Frame) -> None:
         self._uart.write(frame.encode(self._checksum))
         self._free_at = self.bus.now() + LONGER_GAPS.get(frame.command, GAP_SECONDS)
+        if frame.command == wire.QUERY_STATE:
+            self._awaiting = self.later(ANSWER_SECONDS, self._give_up)
 
     def _receive(self) -> None:
         for frame in self._reader.feed(self._uart.read()):
