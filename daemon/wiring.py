@@ -32,7 +32,19 @@ def check_wiring(devices: Mapping[str, DeviceSettings]) -> list[tuple[str, Claim
                 f"{claim.resource} is claimed twice: by {_claimant(owner, first)} "
                 f"and by {_claimant(device, claim)}"
             )
+    if getattr(devices.get("matrix"), "mapping", None) == "adafruit-hat" and "GPIO18" in owners:
+        _require_input(*owners["GPIO18"])
     return claims
+
+
+def _require_input(device: str, claim: Claim) -> None:
+    """The library does this behind the kernel's back, so a dead output would raise no error."""
+    if device != "buttons" and claim.key != "interrupt_pin":
+        raise ConfigError.at(
+            f"devices.{device}.{claim.key}",
+            f"the matrix library makes {claim.resource} an input on an Adafruit board; "
+            "use it only for a button or an interrupt",
+        )
 
 
 def _claimant(device: str, claim: Claim) -> str:

@@ -109,6 +109,17 @@ def test_a_clash_names_both_claimants(load, override, first, second):
     assert second in str(caught.value)
 
 
+@pytest.mark.parametrize("key", ["buzzer.pin", "pump.pin", "valve.pin", "leds.red"])
+def test_an_output_is_refused_on_the_pin_that_the_matrix_library_makes_an_input(load, key):
+    with pytest.raises(ConfigError, match=f"devices.{key}: .* makes GPIO18 an input"):
+        load(MAZE, f"devices.{key}=18")
+
+
+@pytest.mark.parametrize(("device", "key"), [("buttons", "blue"), ("expander", "interrupt_pin")])
+def test_an_input_may_have_that_pin(load, device, key):
+    assert getattr(load(MAZE, f"devices.{device}.{key}=18").devices[device], key).number == 18
+
+
 def test_two_names_for_one_port_clash(load, tmp_path):
     (tmp_path / "by-id").symlink_to(tmp_path / "tty")
     with pytest.raises(ConfigError, match="claimed twice"):
