@@ -11,7 +11,7 @@ import watchfiles
 
 from funfair.daemon.config.game_file import MODULE, GameFile
 from funfair.daemon.runaway import interrupt
-from funfair.drivers.core.gatekeeper import Gatekeeper
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 
 LOOK_MILLISECONDS = 250
 RUNAWAY_SECONDS = 1.0  # sooner than the supervisor gives the daemon up

@@ -8,7 +8,7 @@ from concurrent.futures import wait
 from typing import NamedTuple
 
 from funfair.daemon.escaping import printable, printable_traceback
-from funfair.drivers.core.gatekeeper import Gatekeeper, RealTime
+from funfair.drivers.buses.gatekeeper import Gatekeeper, RealTime
 
 LONGEST_ENTRY = 2000
 

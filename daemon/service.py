@@ -29,9 +29,9 @@ from funfair.daemon.control.workshop_methods import WorkshopMethods
 from funfair.daemon.logs import Log
 from funfair.daemon.storage.files import mark_in_use
 from funfair.daemon.supervisor import Supervisor, systemd_notifier
+from funfair.drivers.buses.gatekeeper import RealTime
 from funfair.drivers.buses.gpio_chip import persistent_outputs_problem
 from funfair.drivers.buses.stream import StreamGatekeeper
-from funfair.drivers.core.gatekeeper import RealTime
 
 if TYPE_CHECKING:
     from funfair.daemon.config.game_file import GameFile

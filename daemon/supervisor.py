@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Collection
 
 from funfair.daemon.cabinet.cabinet import Cabinet
-from funfair.drivers.core.gatekeeper import Gatekeeper, Timer
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Timer
 
 log = logging.getLogger(__name__)
 

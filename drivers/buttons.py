@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Self
 
+from funfair.drivers.buses.errors import SettingError
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.debounce import FILTER_SECONDS, Debouncer
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import SettingError
-from funfair.drivers.core.gatekeeper import Gatekeeper
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim, DeviceSettings
 from funfair.drivers.mcp23017 import OUTPUT_ONLY, Mcp23017
+from funfair.games.core.events import BUTTONS
 from funfair.games.kit import Press, Release
-from funfair.games.kit._events import BUTTONS
 
 PULLED_UP_ON_THE_BOARD = (Pin(2), Pin(3))
 

@@ -8,14 +8,14 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Priority
 from funfair.drivers.buses.i2c import NoAnswerError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Priority
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import I2cSettings
-from funfair.games.kit._events import StoredBests
+from funfair.games.core.events import StoredBests
 
 PAGE = 32  # a 24LC32's; the pages of the larger parts are multiples of it
 WRITE_SECONDS = 0.005  # it does not acknowledge while it writes

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Timer
 from funfair.drivers.buses.i2c import NoAnswerError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Timer
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim, I2cAddress, I2cSettings, require_pi_pin

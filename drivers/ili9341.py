@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from PIL import Image, ImageChops
 
+from funfair.drivers.buses.gatekeeper import Priority
 from funfair.drivers.buses.spi import LARGEST_MESSAGE
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.gatekeeper import Priority
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import (

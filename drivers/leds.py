@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from funfair.drivers.buses.errors import SettingError
+from funfair.drivers.buses.gatekeeper import Job
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import SettingError
-from funfair.drivers.core.gatekeeper import Job
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim, DeviceSettings

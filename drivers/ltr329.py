@@ -2,9 +2,9 @@
 
 import struct
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import I2cAddress, I2cSettings
 from funfair.games.kit import Light

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Priority, Timer
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Priority, Timer
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim, I2cSettings, require_pi_pin
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import (

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import AdcChannel, AdcInput, Claim, DeviceSettings
 from funfair.drivers.mcp3008 import FULL_SCALE, Mcp3008

@@ -18,9 +18,9 @@ from funfair.daemon.config.loader import Config
 from funfair.daemon.storage.calibration import Calibrations
 from funfair.daemon.storage.overrides import Overrides
 from funfair.daemon.storage.recording import Recorder
-from funfair.daemon.storage.scores import Scores
-from funfair.drivers.core.gatekeeper import Gatekeeper, Time, Timer
-from funfair.games.kit._engine import Engine
+from funfair.daemon.storage.scores.store import Scores
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Time, Timer
+from funfair.games.engine import Engine
 
 log = logging.getLogger(__name__)
 

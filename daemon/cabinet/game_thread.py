@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from funfair.daemon.cabinet.host import CabinetHost, LastResult
 from funfair.daemon.cabinet.meter import Meter
-from funfair.drivers.core.gatekeeper import Gatekeeper, Priority, Time, Timer
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority, Time, Timer
+from funfair.games.core.events import StoredBests
+from funfair.games.engine import Engine, Phase, ScreenName, WrongPhaseError
 from funfair.games.kit import Event, Press, Reading, Release
-from funfair.games.kit._engine import Engine, Phase, ScreenName, WrongPhaseError
-from funfair.games.kit._events import StoredBests
 
 COMMIT_WAIT_SECONDS = 0.5
 

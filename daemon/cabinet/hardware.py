@@ -12,9 +12,9 @@ from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.devices import DEVICES
 from funfair.daemon.config.loader import Config
 from funfair.daemon.storage.calibration import Calibrations
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 from funfair.drivers.core.board import Backend, Board, Linux
 from funfair.drivers.core.driver import OK, STARTING, Driver, Health, Report
-from funfair.drivers.core.gatekeeper import Gatekeeper, Time
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.games.kit import Event
 

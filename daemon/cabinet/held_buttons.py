@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection
 
-from funfair.drivers.core.gatekeeper import Gatekeeper, Priority, Timer
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority, Timer
+from funfair.games.engine import HOLD_TO_STOP_SECONDS
 from funfair.games.kit import Event, Press, Release
-from funfair.games.kit._engine import HOLD_TO_STOP_SECONDS
 
 STOP_JAMMED_SECONDS = 2.0
 STUCK_SECONDS = 30.0

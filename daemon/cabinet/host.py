@@ -10,11 +10,11 @@ from PIL import Image
 
 from funfair.daemon.cabinet.hardware import Hardware
 from funfair.daemon.storage.recording import Recorder
-from funfair.daemon.storage.score_changes import AddedPlay
-from funfair.daemon.storage.score_copy import BestsCopy
-from funfair.daemon.storage.scores import Scores
+from funfair.daemon.storage.scores.bests_copy import BestsCopy
+from funfair.daemon.storage.scores.changes import AddedPlay
+from funfair.daemon.storage.scores.store import Scores
+from funfair.games.engine.run import InitialState, Result, Run
 from funfair.games.kit import Event, Reading, Screen
-from funfair.games.kit._run import InitialState, Result, Run
 
 
 class LastResult(NamedTuple):

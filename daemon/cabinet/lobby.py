@@ -11,8 +11,8 @@ from typing import Protocol
 
 from funfair.daemon.cabinet.host import CabinetHost
 from funfair.daemon.storage.overrides import Overrides, Volume
-from funfair.daemon.storage.scores import Scores
-from funfair.games.kit._lobby.boards import Place
+from funfair.daemon.storage.scores.store import Scores
+from funfair.games.engine.lobby.boards import Place
 
 log = logging.getLogger(__name__)
 

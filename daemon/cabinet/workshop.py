@@ -8,11 +8,11 @@ from collections.abc import Callable, Collection
 from concurrent.futures import Future
 
 from funfair.daemon.cabinet.cabinet import Cabinet
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.driver import OK, Driver
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.core.operator import E, ProcedureError
+from funfair.games.engine import DeviceDownError, WrongPhaseError
 from funfair.games.kit import Event, Press
-from funfair.games.kit._engine import DeviceDownError, WrongPhaseError
 
 log = logging.getLogger(__name__)
 

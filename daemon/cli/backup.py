@@ -8,7 +8,7 @@ import click
 
 from funfair.daemon import paths
 from funfair.daemon.cli.options import FILE, FOLDER, socket_option
-from funfair.daemon.control.client import Client, ClientError
+from funfair.daemon.client.blocking import Client, ClientError
 from funfair.daemon.escaping import printable
 from funfair.daemon.storage.backup import CONFIG, BackupError, write_backup
 from funfair.daemon.storage.restore import restore_backup

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from funfair.daemon.cli.options import FILE, with_client, writing
-from funfair.daemon.control.client import Client
+from funfair.daemon.client.blocking import Client
 
 BUTTON = click.Choice(
     ["start", "select", "stop", "red", "green", "yellow", "blue"], case_sensitive=False

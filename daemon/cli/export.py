@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Any
 
 from funfair.daemon.escaping import printable
-from funfair.daemon.storage.plays import RESTORED
+from funfair.daemon.storage.scores.plays import RESTORED
 
 PLAY_COLUMNS = (
     "play_id",

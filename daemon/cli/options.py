@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from funfair.daemon import paths
+from funfair.daemon.client.blocking import Client, ClientError
 from funfair.daemon.config.errors import EXIT_STATUS, ConfigError, suggest
-from funfair.daemon.control.client import Client, ClientError
 from funfair.daemon.escaping import printable
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)

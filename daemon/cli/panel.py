@@ -10,8 +10,8 @@ import click
 from funfair.daemon.cli.options import socket_option
 from funfair.daemon.cli.run import daemon_options
 from funfair.daemon.cli.venue import require_paho
+from funfair.daemon.demo.local_broker import find_mosquitto
 from funfair.daemon.mqtt.broker import BrokerError
-from funfair.daemon.mqtt.local_broker import find_mosquitto
 from funfair.daemon.panel.address import LOCAL_NAMES, TOKEN_VARIABLE, USUAL_PORT, AddressError, Door
 
 PORT = click.IntRange(0, 65535)
@@ -47,7 +47,7 @@ def panel(socket: Path | None, host: str, port: int) -> None:
 @click.option("--venue", is_flag=True, help="Three, which share their boards. Needs Mosquitto.")
 def demo(host: str, port: int | None, pair: bool, venue: bool, **options: Any) -> None:
     """Play the simulated cabinet in a browser."""
-    from funfair.daemon.panel.demo import VENUE_NAMES, run_demo
+    from funfair.daemon.demo.demo import VENUE_NAMES, run_demo
 
     if pair and venue:
         raise click.UsageError("choose --pair or --venue")

@@ -13,9 +13,9 @@ from funfair.daemon.cli import export
 from funfair.daemon.cli.options import with_client
 from funfair.daemon.cli.printing import print_table
 from funfair.daemon.cli.status import json_option
-from funfair.daemon.control.client import Client
+from funfair.daemon.client.blocking import Client
 from funfair.daemon.escaping import printable
-from funfair.daemon.storage.plays import Period, count_plays
+from funfair.daemon.storage.scores.plays import Period, count_plays
 
 DATE = click.DateTime(["%Y-%m-%d"])
 EARLIEST, LATEST = date(1000, 1, 1), date(3000, 1, 1)

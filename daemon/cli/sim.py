@@ -9,7 +9,7 @@ import click
 from funfair.daemon.cli import LazyGroup, remember_socket
 from funfair.daemon.cli.control import BUTTON
 from funfair.daemon.cli.options import with_client
-from funfair.daemon.control.client import Client
+from funfair.daemon.client.blocking import Client
 
 DIRECTIONS = {"level": (0, 0), "left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 TAP_SECONDS = 0.12

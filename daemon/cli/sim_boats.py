@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from funfair.daemon.cli.options import with_client
-from funfair.daemon.control.client import Client
+from funfair.daemon.client.blocking import Client
 
 TEAM = click.IntRange(1, 99)
 COLUMNS, ROWS = 40, 12

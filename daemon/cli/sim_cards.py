@@ -6,7 +6,7 @@ import time
 import click
 
 from funfair.daemon.cli.options import with_client
-from funfair.daemon.control.client import Client
+from funfair.daemon.client.blocking import Client
 from funfair.games.balloon.deck import DECK, EMPTY_SLOT
 
 READ_SECONDS = 0.5  # the reader wants 0.2 s of a card, and then 0.2 s of an empty slot

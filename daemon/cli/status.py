@@ -9,8 +9,8 @@ import click
 
 from funfair.daemon.cli.options import with_client
 from funfair.daemon.cli.printing import print_table
-from funfair.daemon.control.client import Client
-from funfair.daemon.control.health import troubles
+from funfair.daemon.client.blocking import Client
+from funfair.daemon.client.health import troubles
 from funfair.daemon.escaping import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script.")

@@ -32,7 +32,7 @@ def matrix_helper() -> None:
     """Run the matrix library for the connection that systemd passes in."""
     from systemd.daemon import listen_fds
 
-    from funfair.drivers.buses.matrix_helper import serve
+    from funfair.drivers.matrix.helper import serve
 
     if len(descriptors := listen_fds()) != 1:
         raise click.ClickException("only funfair-matrix.socket can start this")

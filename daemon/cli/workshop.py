@@ -3,7 +3,7 @@
 import click
 
 from funfair.daemon.cli.options import with_client
-from funfair.daemon.control.client import Client, ClientError
+from funfair.daemon.client.blocking import Client, ClientError
 from funfair.daemon.escaping import printable
 
 

@@ -6,8 +6,8 @@ import re
 from importlib.metadata import entry_points
 from typing import Any, NamedTuple
 
+from funfair.games.core import checks as check
 from funfair.games.kit import Game, GameSettings, Track
-from funfair.games.kit import _checks as check
 
 BUILT_IN = {
     "maze": "funfair.games.maze.game:Maze",

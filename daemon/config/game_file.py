@@ -10,9 +10,9 @@ from funfair.daemon.config.catalogue import check_game, check_name, installed_ga
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Config, Source, load_config
 from funfair.daemon.runaway import time_limit
+from funfair.games.engine.blame import blame
+from funfair.games.engine.offer import offer
 from funfair.games.kit import Canvas, Game, GameSettings, Needs, Wiring, colours, screens
-from funfair.games.kit._blame import blame
-from funfair.games.kit._offer import offer
 
 MODULE = "funfair_game_file"  # not the file's own name, which may be `random`
 LOADING_SECONDS = 3.0

@@ -15,9 +15,9 @@ from funfair.daemon.config.errors import ConfigError, Mistakes
 from funfair.daemon.config.top_level import TopLevel
 from funfair.daemon.config.wiring import check_wiring
 from funfair.drivers.core.settings import Claim, DeviceSettings
+from funfair.games.engine import Setup
+from funfair.games.engine.offer import Offer, offer
 from funfair.games.kit import Wiring
-from funfair.games.kit._engine import Setup
-from funfair.games.kit._offer import Offer, offer
 
 # TOML puts a key that is added at the end of the file into the last table.
 _ABOVE = dict.fromkeys(TopLevel.__struct_fields__, "move it to the top, above the first [table]")

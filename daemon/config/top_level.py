@@ -9,10 +9,10 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, Struct, field
 
 from funfair.daemon.config.errors import ConfigError
-from funfair.drivers.core.errors import SettingError
+from funfair.drivers.buses.errors import SettingError
+from funfair.games.engine import Setup
+from funfair.games.engine.offer import Offer
 from funfair.games.kit import Wiring
-from funfair.games.kit._engine import Setup
-from funfair.games.kit._offer import Offer
 
 LOUDEST = 30
 

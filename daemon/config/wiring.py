@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import msgspec
 
 from funfair.daemon.config.errors import Mistakes
-from funfair.drivers.core.errors import SettingError
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.pins import EXPANDER_PINS, HEADER, Pin
 from funfair.drivers.core.settings import Claim, DeviceFile, DeviceSettings, Resource
 

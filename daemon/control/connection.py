@@ -18,8 +18,8 @@ from funfair.daemon.control.varlink import (
     VarlinkError,
     encode,
 )
+from funfair.drivers.buses.gatekeeper import Timer
 from funfair.drivers.buses.stream import StreamGatekeeper
-from funfair.drivers.core.gatekeeper import Timer
 
 REPLY_SECONDS = 15.0
 LINGER_SECONDS = 1.0  # for a dropped client to finish writing, and so to read why

@@ -4,10 +4,10 @@ import logging
 
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.control.varlink import VarlinkError, control_error
-from funfair.daemon.storage.score_database import StorageError
-from funfair.drivers.core.gatekeeper import BusyError
+from funfair.daemon.storage.scores.database import StorageError
+from funfair.drivers.buses.gatekeeper import BusyError
 from funfair.drivers.core.operator import ProcedureError
-from funfair.games.kit._engine import DeviceDownError, UnknownGameError, WrongPhaseError
+from funfair.games.engine import DeviceDownError, UnknownGameError, WrongPhaseError
 
 log = logging.getLogger(__name__)
 

@@ -15,9 +15,9 @@ from funfair.daemon.control.feeds import OutputFeed, PngCache, StatusFeed
 from funfair.daemon.control.score_methods import ScoreMethods
 from funfair.daemon.control.varlink import Feed, Interface, Parameters, service_error
 from funfair.daemon.logs import Entry
-from funfair.daemon.storage.plays import PlayerName
-from funfair.games.kit._engine import DeviceDownError, Engine
-from funfair.games.kit._events import BUTTONS
+from funfair.daemon.storage.scores.plays import PlayerName
+from funfair.games.core.events import BUTTONS
+from funfair.games.engine import DeviceDownError, Engine
 
 Seed = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 

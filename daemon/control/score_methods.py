@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.control.varlink import Parameters, control_error, service_error
-from funfair.daemon.storage.plays import ALWAYS, Period, timestamp
-from funfair.games.kit._engine import Engine, UnknownGameError
+from funfair.daemon.storage.scores.plays import ALWAYS, Period, timestamp
+from funfair.games.engine import Engine, UnknownGameError
 
 Limit = Annotated[int, Meta(ge=1, le=1000)]
 Moment = Annotated[datetime, Meta(tz=True)]

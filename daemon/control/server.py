@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from funfair.daemon.control.connection import Connection
 from funfair.daemon.control.varlink import Interface, Router, control_error
+from funfair.drivers.buses.gatekeeper import Time
 from funfair.drivers.buses.stream import StreamGatekeeper
-from funfair.drivers.core.gatekeeper import Time
 
 MOST_CLIENTS = 64
 

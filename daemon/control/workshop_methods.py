@@ -2,7 +2,7 @@
 
 from funfair.daemon.cabinet.workshop import Conversation, Workshop
 from funfair.daemon.control.varlink import Feed, Interface, Parameters
-from funfair.games.kit._engine import WrongPhaseError
+from funfair.games.engine import WrongPhaseError
 
 
 class WorkshopMethods(Interface):

@@ -11,7 +11,7 @@ from funfair.daemon.doctor.config_txt import board_of
 from funfair.daemon.doctor.machine import Machine
 from funfair.daemon.doctor.problem import APPLY, REINSTALL, Problem, as_problem
 from funfair.daemon.doctor.requirements import UART_PINS, Requirements
-from funfair.drivers.core.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.settings import HEADER_UARTS
 
 FIRMWARE_LOG = "`sudo vclog --msg` shows what the firmware made of config.txt"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from funfair.daemon.control.client import Client, ClientError
+from funfair.daemon.client.blocking import Client, ClientError
 from funfair.daemon.doctor.problem import Problem, as_problem
 from funfair.drivers.core.settings import DeviceSettings
 

@@ -7,8 +7,8 @@ from funfair.daemon.doctor.machine import Machine
 from funfair.daemon.doctor.problem import REINSTALL, Problem, as_problem
 from funfair.daemon.doctor.requirements import Requirements
 from funfair.drivers.buses import sound_card
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.framebuffer import NO_TV, connectors
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.sound import own_tunes
 from funfair.drivers.sound.alsa import AlsaMp3Settings, AlsaSettings
 from funfair.drivers.tv.hdmi import HdmiSettings

@@ -9,12 +9,12 @@ from typing import Any
 
 import msgspec
 
-from funfair.daemon.control.client import find_socket
-from funfair.daemon.control.health import troubles
+from funfair.daemon.client.blocking import find_socket
+from funfair.daemon.client.health import troubles
+from funfair.daemon.client.line import Reply, complaint, connect
 from funfair.daemon.mqtt import messages
 from funfair.daemon.mqtt.messages import Board, Boards, Entry, Play, Plays, State
-from funfair.daemon.panel.line import Reply, complaint, connect
-from funfair.daemon.storage.plays import RESTORED
+from funfair.daemon.storage.scores.plays import RESTORED
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from funfair.daemon.mqtt.messages import Message, MessageError, Play, decode, en
 from funfair.daemon.mqtt.session import Session
 from funfair.daemon.mqtt.topics import Topics
 from funfair.daemon.storage.files import replace_file
-from funfair.daemon.storage.plays import RESTORED
+from funfair.daemon.storage.scores.plays import RESTORED
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from funfair.daemon.panel.line import complaint, connect
+from funfair.daemon.client.line import complaint, connect
 from funfair.drivers.sound import synthesiser
 from funfair.games.kit import Track
 

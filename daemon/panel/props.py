@@ -1,8 +1,8 @@
 """What a player at a real cabinet holds or sees, and the page has to supply."""
 
 from funfair.games.balloon.deck import DECK, EMPTY_SLOT
-from funfair.games.kit._directions import OF_BUTTON
-from funfair.games.kit._lobby.initials import BACK, LETTERS
+from funfair.games.engine.directions import OF_BUTTON
+from funfair.games.engine.lobby.initials import BACK, LETTERS
 from funfair.games.mastermind.entry import KEYS
 
 

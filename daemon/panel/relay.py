@@ -12,9 +12,9 @@ from typing import Any, Literal
 import msgspec
 from aiohttp import WSMsgType, web
 
-from funfair.daemon.panel.line import complaint, connect
+from funfair.daemon.client.line import complaint, connect
 from funfair.games.balloon.deck import EMPTY_SLOT
-from funfair.games.kit._events import BUTTONS
+from funfair.games.core.events import BUTTONS
 
 MOST_WAITING_CALLS = 64
 HANDS_OFF: dict[str, dict[str, Any]] = {

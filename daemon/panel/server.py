@@ -8,7 +8,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from funfair.daemon.control.client import find_socket
+from funfair.daemon.client.blocking import find_socket
 from funfair.daemon.panel import files
 from funfair.daemon.panel.address import Door
 from funfair.daemon.panel.gate import add_headers, gate

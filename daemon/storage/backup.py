@@ -13,14 +13,14 @@ from pathlib import Path
 import msgspec
 
 from funfair.daemon import VERSION
-from funfair.daemon.storage import score_database
 from funfair.daemon.storage.files import move_into_place
+from funfair.daemon.storage.scores import database
 
 FORMAT = "funfair-backup"
 FORMAT_VERSION = 1
 MANIFEST = "backup.json"
 CONFIG = "funfair.toml"
-SCORES = score_database.FILE_NAME
+SCORES = database.FILE_NAME
 SOUNDS = "sounds"  # the folder of an owner's own tunes, beside the config
 STATE = (SCORES, "calibration.json", "overrides.json")
 LARGEST_BYTES = 4 * 2**30
@@ -123,8 +123,8 @@ def _copy_scores(source: Path, copy: Path) -> Path:
 
 def _check_scores(path: Path) -> None:
     with contextlib.closing(_open_scores(path)) as connection:
-        score_database.check_version(connection)
-        score_database.check_integrity(connection)
+        database.check_version(connection)
+        database.check_integrity(connection)
 
 
 def _open_scores(path: Path) -> sqlite3.Connection:

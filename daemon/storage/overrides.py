@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from funfair.daemon.config.top_level import LOUDEST
 from funfair.daemon.storage.files import replace_file, set_aside
-from funfair.drivers.core.gatekeeper import Gatekeeper
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 
 log = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ import PIL
 from msgspec import Struct
 
 from funfair.daemon import VERSION
-from funfair.drivers.core.gatekeeper import Gatekeeper, Priority
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority
+from funfair.games.engine.run import InitialState, Result, Run
 from funfair.games.kit import Event, Wiring
-from funfair.games.kit._run import InitialState, Result, Run
 
 log = logging.getLogger(__name__)
 

@@ -18,10 +18,10 @@ from funfair.daemon.storage.recording import (
     Step,
 )
 from funfair.daemon.tools.gif import Camera
+from funfair.games.core.events import kinds_of
+from funfair.games.engine import LONGEST_CATCH_UP_SECONDS
+from funfair.games.engine.run import InitialState, Result, Run
 from funfair.games.kit import Event, Reading
-from funfair.games.kit._engine import LONGEST_CATCH_UP_SECONDS
-from funfair.games.kit._events import kinds_of
-from funfair.games.kit._run import InitialState, Result, Run
 
 EVENTS = kinds_of(Event)
 MATRIX_SIDES = range(32, 257, 32)

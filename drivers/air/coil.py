@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from funfair.drivers.air.balloon import AirCount
+from funfair.drivers.buses.errors import SettingError
+from funfair.drivers.buses.gatekeeper import Job, Priority, Timer
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import OK, Driver, Report, Steps
-from funfair.drivers.core.errors import SettingError
-from funfair.drivers.core.gatekeeper import Job, Priority, Timer
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim, DeviceSettings, require_pi_pin
 from funfair.games.kit import air

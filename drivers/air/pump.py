@@ -10,9 +10,9 @@ from msgspec import Meta
 from funfair.drivers.air.calibration import AirTimes, FillSeconds, measure_times
 from funfair.drivers.air.coil import Coil, CoilSettings, Stroke, gentleness
 from funfair.drivers.air.valve import LONGEST_EMPTY_SECONDS, Valve
+from funfair.drivers.buses.errors import DeviceError, SettingError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import OK, Interlock, Report, Steps
-from funfair.drivers.core.errors import DeviceError, SettingError
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import Claim
 from funfair.games.kit import air

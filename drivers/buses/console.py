@@ -7,7 +7,7 @@ therefore comes back however this process ends. The helper sends one byte once i
 import os
 import socket
 
-from funfair.drivers.core.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError
 
 HELPER_SOCKET = "/run/funfair-console.sock"
 

@@ -8,7 +8,7 @@ import struct
 from pathlib import Path
 from typing import NamedTuple
 
-from funfair.drivers.core.errors import DeviceError, explain_open_failure
+from funfair.drivers.buses.errors import DeviceError, explain_open_failure
 
 FBIOGET_VSCREENINFO, FBIOPUT_VSCREENINFO, FBIOGET_FSCREENINFO = 0x4600, 0x4601, 0x4602
 FBIOBLANK, FB_BLANK_UNBLANK = 0x4611, 0

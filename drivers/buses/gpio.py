@@ -6,9 +6,9 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 from funfair.drivers.buses.gpio_chip import find_header_chip, import_gpiod
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Gatekeeper, Time
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from funfair.drivers.core.errors import DeviceError, explain_open_failure
+from funfair.drivers.buses.errors import DeviceError, explain_open_failure
 
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 CONSUMER = "funfair"  # what `gpioinfo` shows beside a line

@@ -15,10 +15,10 @@ from gpiod.line import Bias, Direction, Edge, Value
 from gpiozero.pins.local import get_pi_revision
 from gpiozero.pins.pi import PiFactory, PiPin
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import RealTime
 from funfair.drivers.buses.gpio_chip import CONSUMER
 from funfair.drivers.buses.stream import StreamGatekeeper
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import RealTime
 
 BIASES = {"up": Bias.PULL_UP, "down": Bias.PULL_DOWN, "floating": Bias.DISABLED}
 

@@ -16,7 +16,7 @@ from typing import Any, Protocol
 
 import msgspec
 
-from funfair.drivers.core.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError
 
 LARGEST_MESSAGE = 128 * 1024
 PATIENCE_SECONDS = 0.4  # less than it takes a bus to count as hung

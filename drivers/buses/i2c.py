@@ -4,8 +4,8 @@ import errno
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from funfair.drivers.core.errors import DeviceError, explain_open_failure
-from funfair.drivers.core.gatekeeper import Gatekeeper, Time
+from funfair.drivers.buses.errors import DeviceError, explain_open_failure
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 
 T = TypeVar("T")
 

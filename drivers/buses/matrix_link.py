@@ -1,7 +1,7 @@
 """The matrix gatekeeper's end of its connection to the helper process.
 
 The library holds the GIL while it waits for a refresh, can segfault, and needs root. So it runs in
-a process of its own (`matrix_helper`). The daemon sends one line of JSON with the options and gets
+a process of its own (`matrix.helper`). The daemon sends one line of JSON with the options and gets
 one line back, "ok" or a cause. Then it sends raw RGB frames, each acknowledged by one byte.
 """
 
@@ -12,7 +12,7 @@ import subprocess
 import sys
 from typing import Protocol
 
-from funfair.drivers.core.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError
 
 HELPER_SOCKET = "/run/funfair-matrix.sock"
 READY = b"ok\n"
@@ -39,7 +39,7 @@ class HelperLink:
         else:
             self._socket, theirs = socket.socketpair()
             with theirs:
-                command = [sys.executable, "-P", "-m", "funfair.drivers.buses.matrix_helper"]
+                command = [sys.executable, "-P", "-m", "funfair.drivers.matrix.helper"]
                 # In a session of its own, Ctrl-C cannot end it before it has blanked the panel.
                 self._child = subprocess.Popen(
                     command, stdin=theirs.fileno(), start_new_session=True

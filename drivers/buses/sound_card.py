@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.framebuffer import connectors
-from funfair.drivers.core.errors import DeviceError
 
 BLOCK_SAMPLES = 128
 STALL_SECONDS = 1.0

@@ -5,7 +5,7 @@ import selectors
 import socket
 from typing import Protocol
 
-from funfair.drivers.core.gatekeeper import Gatekeeper, Job, Priority, Time
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Job, Priority, Time
 
 
 class File(Protocol):

@@ -4,9 +4,9 @@ import errno
 from collections.abc import Callable
 from typing import Protocol
 
+from funfair.drivers.buses.errors import DeviceError, explain_open_failure
+from funfair.drivers.buses.gatekeeper import Time
 from funfair.drivers.buses.stream import StreamGatekeeper
-from funfair.drivers.core.errors import DeviceError, explain_open_failure
-from funfair.drivers.core.gatekeeper import Time
 
 
 class SerialPort(Protocol):

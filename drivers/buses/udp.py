@@ -7,9 +7,9 @@ import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Job, Time
 from funfair.drivers.buses.stream import StreamGatekeeper
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Job, Time
 
 LONGEST_READ = 64  # the rest of a longer datagram is dropped
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 from funfair.drivers.buses.gpio import GpioBus, open_header
 from funfair.drivers.buses.i2c import I2cBus, I2cChip, I2cPort, LinuxI2c
 from funfair.drivers.buses.matrix_link import HelperLink, MatrixLink
 from funfair.drivers.buses.spi import LinuxSpi, SpiBus, SpiChip, SpiPort
 from funfair.drivers.buses.uart import SerialPort, UartBus, open_linux_serial
 from funfair.drivers.buses.udp import Address, Network, UdpBus, open_udp, resolve
-from funfair.drivers.core.gatekeeper import Gatekeeper, Time
 from funfair.drivers.core.settings import I2cSettings
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable
 
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Gatekeeper, Priority
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority
 
 FILTER_SECONDS = 0.002
 LOOK_SECONDS = 0.00045  # a polled wire shows no edges, so one spike must not meet every look

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Gatekeeper, Job, Priority, Timer
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Job, Priority, Timer
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings

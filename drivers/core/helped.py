@@ -4,11 +4,11 @@ import logging
 
 import msgspec
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.buses.helper import Answer, Check, Port
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Gatekeeper
 
 log = logging.getLogger(__name__)
 

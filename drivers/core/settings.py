@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from funfair.drivers.core.errors import SettingError
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.pins import Pin
 
 I2cAddress = Annotated[int, Meta(ge=0x08, le=0x77)]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from funfair.drivers.buses.errors import SettingError
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.buses.gpio import GpioBus
 from funfair.drivers.core.board import Board
-from funfair.drivers.core.errors import SettingError
-from funfair.drivers.core.gatekeeper import Gatekeeper
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import ChipSelect, Claim, SpiBusNumber, spi_claims
 from funfair.drivers.digits.display import DigitSettings

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority, Timer
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.gatekeeper import Gatekeeper, Priority, Timer
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings
 from funfair.drivers.digits import segments

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report, Steps
-from funfair.drivers.core.errors import SettingError
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim
 from funfair.drivers.digits.digit_pins import DigitPins, PinsOrSpiSettings

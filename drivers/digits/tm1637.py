@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report, Steps
-from funfair.drivers.core.errors import SettingError
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim
 from funfair.drivers.digits.digit_pins import DigitPins, digit_pin_claims

@@ -2,9 +2,9 @@
 
 from typing import ClassVar, Literal
 
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import SettingError
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings
 from funfair.drivers.gamepad.controls import Controls

@@ -5,12 +5,12 @@ import logging
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from funfair.drivers.buses.errors import DeviceError, explain_open_failure
+from funfair.drivers.buses.gatekeeper import Job, Time, Timer
 from funfair.drivers.buses.input_ports import InputFolder
 from funfair.drivers.buses.stream import StreamGatekeeper
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Steps
-from funfair.drivers.core.errors import DeviceError, explain_open_failure
-from funfair.drivers.core.gatekeeper import Job, Time, Timer
 from funfair.drivers.gamepad.controls import WORDS, kind_of
 from funfair.drivers.gamepad.device import InputDevice, Spellings
 

@@ -12,7 +12,7 @@ from funfair.drivers.link.packets import (
     Packet,
     with_token,
 )
-from funfair.games.kit._messages import MESSAGE_BYTES, NAME, Messages, Vocabulary, width
+from funfair.games.core.messages import MESSAGE_BYTES, NAME, Messages, Vocabulary, width
 
 INTRODUCTIONS_KEPT = 4  # a late packet of an earlier game must not push out the present one's
 

@@ -18,8 +18,8 @@ from funfair.drivers.link.packets import (
     Packet,
     with_token,
 )
+from funfair.games.core.messages import ANOTHER_VERSION, Messages
 from funfair.games.kit import peer
-from funfair.games.kit._messages import ANOTHER_VERSION, Messages
 
 DISCOVERY_SECONDS = 0.25
 WAITING_SECONDS = 2.0  # a peer counts as waiting for this long after each discovery

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from funfair.games.kit._messages import MESSAGE_BYTES, MOST_MESSAGES, MOST_PEGS, RESERVED_MESSAGES
+from funfair.games.core.messages import MESSAGE_BYTES, MOST_MESSAGES, MOST_PEGS, RESERVED_MESSAGES
 
 START = 0xAA
 LENGTH = 9

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from random import SystemRandom
 from typing import ClassVar
 
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Job, Timer
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.gatekeeper import Gatekeeper, Job, Timer
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.link.endpoint import Endpoint, Waiting
 from funfair.drivers.link.packets import Packet
+from funfair.games.core.messages import Messages
 from funfair.games.kit import peer
-from funfair.games.kit._messages import Messages
 
 FAREWELL_SECONDS = 0.5
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from funfair.drivers.buses.gatekeeper import Job
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report
-from funfair.drivers.core.gatekeeper import Job
 from funfair.drivers.core.settings import Claim, DeviceSettings, PortPath, port_claims
 from funfair.drivers.link.packets import Packet, PacketReader
 from funfair.drivers.link.peer_link import PeerLink

@@ -6,11 +6,11 @@ import math
 import re
 from collections.abc import Iterator
 
+from funfair.drivers.buses.errors import SettingError
+from funfair.drivers.buses.gatekeeper import Job, Timer
 from funfair.drivers.buses.udp import Address
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report
-from funfair.drivers.core.errors import SettingError
-from funfair.drivers.core.gatekeeper import Job, Timer
 from funfair.drivers.core.settings import Claim, DeviceSettings, UdpPort
 from funfair.drivers.link.packets import Packet, decode
 from funfair.drivers.link.peer_link import PeerLink

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import msgspec
 from PIL import Image
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.buses.matrix_link import MatrixLink
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Gatekeeper
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim

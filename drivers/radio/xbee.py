@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Job, Timer
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Job, Timer
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import Claim, DeviceSettings, PortPath, port_claims
 from funfair.drivers.radio import boat_messages as boats

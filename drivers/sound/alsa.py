@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Priority
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report, Steps
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Priority
 from funfair.drivers.core.helped import HelpedDriver
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.operator import Operator

@@ -5,9 +5,9 @@ It plays silence between sounds, because a TV takes a second to wake, and would 
 
 import time
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.helper import serve
 from funfair.drivers.buses.sound_card import BLOCK_SAMPLES, SoundCard, choose_device
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.sound.messages import Message, Options
 from funfair.drivers.sound.mixer import Mixer
 from funfair.drivers.sound.synthesiser import SAMPLE_RATE

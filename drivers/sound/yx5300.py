@@ -5,10 +5,10 @@ import math
 from collections.abc import Iterator
 from typing import Literal
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Priority, Timer
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Priority, Timer
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import Claim, DeviceSettings, PortPath, port_claims
 from funfair.drivers.sound import yx5300_frames as wire

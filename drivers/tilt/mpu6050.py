@@ -3,8 +3,8 @@
 import struct
 from typing import Literal
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.driver import Steps
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.tilt.accelerometer import Accelerometer, Axes, MountingSettings
 
 SMPLRT_DIV = 0x19

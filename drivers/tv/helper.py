@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 
 from funfair.drivers.buses.console import Console
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.framebuffer import UNPLUGGED, Framebuffer
 from funfair.drivers.buses.helper import serve
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.tv.messages import Options, Scene
 from funfair.drivers.tv.painter import Painter
 from funfair.drivers.tv.surface import Surface

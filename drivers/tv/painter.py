@@ -3,7 +3,7 @@
 import functools
 from typing import NamedTuple
 
-from funfair.drivers.core.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.tv import fittings, sign
 from funfair.drivers.tv.led_grid import LedGrid
 from funfair.drivers.tv.messages import Scene

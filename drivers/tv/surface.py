@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.framebuffer import Mode
-from funfair.drivers.core.errors import DeviceError
 
 # A pixel of 16 bits has five of red, six of green and five of blue, its low byte first.
 _PARTS_OF_16_BITS = (

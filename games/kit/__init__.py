@@ -4,13 +4,13 @@ What is public: the names below, and those of the modules `air`, `boats`, `colou
 `lesson`, `peer`, `screens` and `testing` that have no leading underscore.
 """
 
+from funfair.games.core.events import Direction, Event, Light, Press, Reading, Release, Tilt, Touch
 from funfair.games.kit._canvas import Canvas
-from funfair.games.kit._events import Direction, Event, Light, Press, Reading, Release, Tilt, Touch
 from funfair.games.kit._font import LARGE, SMALL, Font
-from funfair.games.kit._game import Game, GameSettings, Needs, Wiring
+from funfair.games.kit._game import Game, GameSettings, Needs
 from funfair.games.kit._music import Track, tune
 from funfair.games.kit._outputs import LCD_SIZE, Buzzer, Digits, Leds, Mp3, Screen
-from funfair.games.kit._stage import Stage, Timer
+from funfair.games.kit._stage import Stage, Timer, Wiring
 
 __all__ = [
     "LARGE",

@@ -5,24 +5,15 @@ from typing import ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from funfair.games.kit import _checks as check
+from funfair.games.core import checks as check
+from funfair.games.core.events import BUTTONS, Event
 from funfair.games.kit._devices import KINDS
-from funfair.games.kit._events import BUTTONS, Event
 from funfair.games.kit._music import Track
-from funfair.games.kit._stage import Stage
+from funfair.games.kit._stage import Stage, Wiring
 
 
 class GameSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The keys of `[games.NAME]`. Give each a default."""
-
-
-class Wiring(Struct, frozen=True):
-    """What this cabinet has."""
-
-    devices: frozenset[str]
-    buttons: frozenset[str]
-    matrix_size: tuple[int, int] = (64, 64)
-    digit_count: int = 4
 
 
 class Needs(Struct, frozen=True, kw_only=True):

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from funfair.games.kit._events import Reading
+from msgspec import Struct
+
+from funfair.games.core.events import Reading
 from funfair.games.kit._outputs import Buzzer, Digits, Leds, Mp3, Screen
 
-if TYPE_CHECKING:
-    from funfair.games.kit._game import Wiring
-
 R = TypeVar("R", bound=Reading)
+
+
+class Wiring(Struct, frozen=True):
+    """What this cabinet has."""
+
+    devices: frozenset[str]
+    buttons: frozenset[str]
+    matrix_size: tuple[int, int] = (64, 64)
+    digit_count: int = 4
 
 
 class Timer(Protocol):
@@ -20,7 +28,7 @@ class Timer(Protocol):
 class Stage(Protocol):
     """A game that takes its time, chance and input only from here replays exactly."""
 
-    wiring: "Wiring"
+    wiring: Wiring
     random: Random
     best: int | None
     """The best score before this play."""

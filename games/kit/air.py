@@ -9,7 +9,7 @@ or after `finish` is dropped and logged. The cabinet empties the balloon before 
 
 from typing import Literal, Protocol
 
-from funfair.games.kit._events import Event, Reading
+from funfair.games.core.events import Event, Reading
 
 FULL_INTENSITY = 255
 LEASE_SECONDS = 0.25

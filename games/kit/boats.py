@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from funfair.games.kit._events import Event, Reading
+from funfair.games.core.events import Event, Reading
 
 NOTCH_PERCENT = (0, 15, 29, 45, 59, 75, 89, 100)
 LOWEST_MORALE = -10

@@ -5,14 +5,14 @@ from typing import Annotated, ClassVar, Literal, TypeVar
 
 from msgspec import Meta
 
+from funfair.games.core.events import Event, Press, Touch
+from funfair.games.core.messages import Vocabulary
 from funfair.games.kit import _duel_screens, colours, peer
 from funfair.games.kit._canvas import Canvas
 from funfair.games.kit._duel_opponents import CabinetOpponent, Computer, ComputerOpponent, Message
-from funfair.games.kit._events import Event, Press, Touch
-from funfair.games.kit._game import Game, GameSettings, Needs, Wiring
-from funfair.games.kit._messages import Vocabulary
+from funfair.games.kit._game import Game, GameSettings, Needs
 from funfair.games.kit._music import tune
-from funfair.games.kit._stage import Stage
+from funfair.games.kit._stage import Stage, Wiring
 from funfair.games.kit.screens import Line
 
 __all__ = ["Computer", "Duel", "DuelSettings", "Message"]

@@ -6,7 +6,7 @@ Most games need only `duel`, which makes these calls for them.
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from funfair.games.kit._events import Event, Reading
+from funfair.games.core.events import Event, Reading
 
 
 class Peer(Protocol):

@@ -16,8 +16,8 @@ from big_venue import report_venue
 from bus_load import bus_load
 from processes import echo, funfair, mpf, scratch_folder
 
-from funfair.daemon.control.client import Client
-from funfair.daemon.storage.score_file import ScoreFile
+from funfair.daemon.client.blocking import Client
+from funfair.daemon.storage.scores.file import ScoreFile
 
 import usage
 from bots import BOTS

@@ -14,8 +14,8 @@ from funfair.daemon.config import catalogue
 from funfair.daemon.service import Service
 from funfair.drivers.core.debounce import FILTER_SECONDS
 from funfair.drivers.tilt.adxl345 import Adxl345
+from funfair.games.engine import Engine
 from funfair.games.kit import LCD_SIZE, Canvas, Game, Needs, Press, Tilt
-from funfair.games.kit._engine import Engine
 from funfair.games.kit.air import StrokeEnded
 from funfair.games.maze.game import Maze
 

@@ -12,9 +12,9 @@ from PIL import Image
 from processes import scratch_folder
 
 from funfair.drivers.buses.framebuffer import Mode
+from funfair.drivers.buses.gatekeeper import RealTime
 from funfair.drivers.buses.sound_card import BLOCK_SAMPLES
 from funfair.drivers.core.board import Board
-from funfair.drivers.core.gatekeeper import RealTime
 from funfair.drivers.sound.alsa import AlsaBuzzer, AlsaSettings
 from funfair.drivers.sound.synthesiser import SAMPLE_RATE
 from funfair.drivers.tv.hdmi import Hdmi, HdmiSettings

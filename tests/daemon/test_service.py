@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from funfair.daemon.control.client import ClientError
+from funfair.daemon.client.blocking import ClientError
 
 from live import CONFIGS, Daemon, funfair, until
 
@@ -108,7 +108,7 @@ def test_heavy_libraries_stay_out_of_the_daemon():
 BREAKS_AT_A_CALL = """
 import itertools
 from funfair.daemon.cli import main
-from funfair.games.kit._engine import Engine
+from funfair.games.engine import Engine
 
 def begin(*arguments, original=Engine.__init__, calls=itertools.count(1)):
     if next(calls) == {call}:

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 import pytest
 
 from funfair.daemon.supervisor import Supervisor, systemd_notifier
-from funfair.drivers.core.gatekeeper import Gatekeeper
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 
 import needs
 from live import PATIENCE_SECONDS, Daemon

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from funfair.daemon.config.conversion import read_table
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.buttons import ButtonSettings
-from funfair.drivers.core.errors import SettingError
 from funfair.drivers.core.operator import ProcedureError
 from funfair.drivers.core.pins import Pin
 

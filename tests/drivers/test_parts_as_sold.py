@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from funfair.daemon.config.conversion import read_table
-from funfair.drivers.core.errors import SettingError
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.digits.tm1637 import Tm1637Settings
 from funfair.games.kit.boats import BoatAvailable
 

@@ -9,7 +9,7 @@ import threading
 
 from plug_ins import PLUG_IN
 
-from funfair.daemon.control.client import ClientError
+from funfair.daemon.client.blocking import ClientError
 
 from live import Daemon
 

@@ -13,9 +13,9 @@ from random import Random
 from statistics import mean
 
 from funfair.daemon.supervisor import Supervisor
-from funfair.drivers.core.gatekeeper import Gatekeeper
+from funfair.drivers.buses.gatekeeper import Gatekeeper
+from funfair.games.engine import runner
 from funfair.games.kit import Press, Release
-from funfair.games.kit._engine import runner
 
 import usage
 from bots import BOTS

@@ -18,7 +18,7 @@ from pathlib import Path
 from pests import Pests
 from plug_ins import PLUG_IN
 
-from funfair.daemon.control.client import ClientError
+from funfair.daemon.client.blocking import ClientError
 
 import usage
 from bots import BOTS

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from funfair.daemon.control.client import Client, ClientError
+from funfair.daemon.client.blocking import Client, ClientError
 
 CONFIGS = Path(__file__).parents[2] / "config"
 FUNFAIR = str(Path(sys.executable).with_name("funfair"))

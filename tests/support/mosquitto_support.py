@@ -9,7 +9,7 @@ import time
 from paho.mqtt.client import Client, MQTTv311
 from paho.mqtt.enums import CallbackAPIVersion
 
-from funfair.daemon.mqtt.local_broker import find_mosquitto
+from funfair.daemon.demo.local_broker import find_mosquitto
 
 from live import PATIENCE_SECONDS, until
 

@@ -10,7 +10,7 @@ import time
 
 from playwright.sync_api import expect, sync_playwright
 
-from funfair.games.kit._engine import DEAF_SECONDS
+from funfair.games.engine import DEAF_SECONDS
 
 import needs
 from live import FUNFAIR, PATIENCE_SECONDS

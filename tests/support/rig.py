@@ -14,7 +14,7 @@ from funfair.daemon.config.devices import DEVICES
 from funfair.daemon.config.loader import Source, load_config
 from funfair.drivers.core.board import Board
 from funfair.drivers.sim.core.world import World
-from funfair.games.kit._engine import Engine
+from funfair.games.engine import Engine
 
 CONFIGS = Path(__file__).parents[2] / "config"
 

@@ -9,8 +9,8 @@ from typing import Any, Literal, Protocol, TypeVar
 
 import msgspec
 
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.buses.i2c import EREMOTEIO
-from funfair.drivers.core.gatekeeper import Gatekeeper
 
 T = TypeVar("T")
 Fault = Literal["none", "absent", "hang", "noise"]

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from funfair.drivers.buses.errors import explain_open_failure
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 from funfair.drivers.buses.matrix_link import MatrixLink
 from funfair.drivers.buses.spi import LARGEST_MESSAGE
 from funfair.drivers.buses.udp import Address, DatagramPort, Network
-from funfair.drivers.core.errors import explain_open_failure
-from funfair.drivers.core.gatekeeper import Gatekeeper, Time
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.sim.core.model import (
     I2cModel,

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from PIL import Image
 
-from funfair.drivers.core.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.matrix.hub75_options import PanelOptions
 from funfair.drivers.sim.core.model import Model
 from funfair.drivers.sim.core.world import World

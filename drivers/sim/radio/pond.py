@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import Protocol
 
-from funfair.drivers.core.gatekeeper import Gatekeeper
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.radio import boat_messages
 from funfair.drivers.radio.xbee_frames import BROADCAST
 from funfair.drivers.sim.radio.boat import Boat

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from funfair.drivers.core.gatekeeper import Timer
+from funfair.drivers.buses.gatekeeper import Timer
 from funfair.drivers.sim.core.model import SerialModel
 from funfair.drivers.sim.core.world import World
 from funfair.drivers.sound.yx5300 import Mp3Settings

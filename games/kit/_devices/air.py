@@ -2,7 +2,7 @@
 
 import math
 
-from funfair.games.kit import _checks as check
+from funfair.games.core import checks as check
 from funfair.games.kit._devices.base import Device
 from funfair.games.kit.air import FULL_INTENSITY, Pump, Valve
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Protocol
 
 from PIL import Image
 
-from funfair.games.kit._checks import one_of
+from funfair.games.core.checks import one_of
 
 
 class Sink(Protocol):

@@ -1,8 +1,8 @@
 """The link to another cabinet, by cable or by network."""
 
-from funfair.games.kit import _checks as check
+from funfair.games.core import checks as check
+from funfair.games.core.messages import RESERVED_GAMES, Messages, Vocabulary
 from funfair.games.kit._devices.base import Device, Sink
-from funfair.games.kit._messages import RESERVED_GAMES, Messages, Vocabulary
 from funfair.games.kit.peer import Peer
 
 

@@ -1,6 +1,6 @@
 """The radio that commands a boat."""
 
-from funfair.games.kit import _checks as check
+from funfair.games.core import checks as check
 from funfair.games.kit._devices.base import Device
 from funfair.games.kit.boats import NOTCH_PERCENT, Radio
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from funfair.games.kit import _checks as check
+from funfair.games.core import checks as check
 from funfair.games.kit._devices.base import Device
 from funfair.games.kit._outputs import Buzzer, Mp3
 

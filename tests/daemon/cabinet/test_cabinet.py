@@ -2,7 +2,7 @@
 
 import pytest
 
-from funfair.games.kit._engine import DeviceDownError, WrongPhaseError
+from funfair.games.engine import DeviceDownError, WrongPhaseError
 
 from maze_bot import MazeBot
 from rig import Rig

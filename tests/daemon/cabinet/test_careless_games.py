@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
+from funfair.games.engine import DeviceDownError
 from funfair.games.kit import Game, Needs, air
-from funfair.games.kit._engine import DeviceDownError
 
 from careless import Careless
 from rig import Rig, installed

@@ -7,7 +7,7 @@ import pytest
 
 from funfair.daemon.cabinet import hours
 from funfair.daemon.config.top_level import Hours
-from funfair.games.kit._engine import WrongPhaseError
+from funfair.games.engine import WrongPhaseError
 
 from rig import FakeTime, Rig
 

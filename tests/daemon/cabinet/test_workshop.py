@@ -1,6 +1,6 @@
 import pytest
 
-from funfair.daemon.control.client import Client, ClientError
+from funfair.daemon.client.blocking import Client, ClientError
 
 from live import Daemon, until
 

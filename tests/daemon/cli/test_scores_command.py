@@ -10,7 +10,7 @@ from time_zone import time_zone as time_zone
 
 from funfair.daemon.cli import main
 from funfair.daemon.cli.export import as_text
-from funfair.daemon.control.client import Client
+from funfair.daemon.client.blocking import Client
 
 from live import Daemon, until
 

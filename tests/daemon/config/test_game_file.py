@@ -17,7 +17,7 @@ from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.game_file import GameFile
 from funfair.daemon.config.loader import Source
-from funfair.games.kit._blame import blame
+from funfair.games.engine.blame import blame
 from funfair.games.kit.testing import Bench
 
 from live import CONFIGS, Daemon, until

@@ -10,7 +10,7 @@ import asyncvarlink
 import pytest
 import varlink
 
-from funfair.daemon.control.client import Client, ClientError
+from funfair.daemon.client.blocking import Client, ClientError
 
 from live import PATIENCE_SECONDS, Daemon, until
 

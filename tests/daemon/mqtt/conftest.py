@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from funfair.daemon.demo.local_broker import find_mosquitto
 from funfair.daemon.mqtt import bridge, follower
-from funfair.daemon.mqtt.local_broker import find_mosquitto
 
 import needs
 from mosquitto_support import Mosquitto

@@ -86,7 +86,7 @@ def test_a_bridge_that_ends_before_it_has_noted_what_it_sent(venue):
 
 
 def test_a_long_outage_is_caught_up_in_order(venue, monkeypatch):
-    monkeypatch.setattr("funfair.daemon.storage.scores.PAGE_PLAYS", 4)
+    monkeypatch.setattr("funfair.daemon.storage.scores.store.PAGE_PLAYS", 4)
     hall, listener = venue.add("hall"), venue.listen()
     hall.end_bridge()
     for score in range(10):

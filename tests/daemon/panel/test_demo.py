@@ -16,9 +16,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from funfair.daemon.control.client import Client
+from funfair.daemon.client.blocking import Client
+from funfair.daemon.demo.local_broker import find_mosquitto
 from funfair.daemon.mqtt.broker import Broker
-from funfair.daemon.mqtt.local_broker import find_mosquitto
 
 import needs
 from live import CONFIGS, PATIENCE_SECONDS, Daemon, funfair, until
@@ -108,7 +108,7 @@ def test_it_does_not_adopt_a_daemon_that_is_running_already():
 
 def test_the_daemon_never_loads_the_web_server():
     check = (
-        "import sys, funfair.daemon.cli.panel, funfair.daemon.panel.tethered,"
+        "import sys, funfair.daemon.cli.panel, funfair.daemon.demo.tethered,"
         "funfair.daemon.service; sys.exit('aiohttp' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

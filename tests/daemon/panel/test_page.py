@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from funfair.games.balloon.deck import EFFECT_CARDS
+from funfair.games.engine import DEAF_SECONDS
 from funfair.games.kit import tune
-from funfair.games.kit._engine import DEAF_SECONDS
 from funfair.games.mastermind import sounds
 
 from live import Daemon, until

@@ -5,12 +5,12 @@ import msgspec
 import pytest
 from time_zone import time_zone as time_zone
 
-from funfair.daemon.storage import score_database, scores
-from funfair.daemon.storage.plays import Play
-from funfair.daemon.storage.score_copy import BestsCopy
-from funfair.daemon.storage.score_file import ScoreFile
-from funfair.daemon.storage.scores import Scores
-from funfair.drivers.core.gatekeeper import Gatekeeper
+from funfair.daemon.storage.scores import database, store
+from funfair.daemon.storage.scores.bests_copy import BestsCopy
+from funfair.daemon.storage.scores.file import ScoreFile
+from funfair.daemon.storage.scores.plays import Play
+from funfair.daemon.storage.scores.store import Scores
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 
 from rig import FakeTime, Rig
 
@@ -151,7 +151,7 @@ def test_only_better_bests_are_adopted_from_the_eeprom(tmp_path):
 @pytest.fixture
 def locked(file, monkeypatch):
     """An editor that holds the file, until it is closed."""
-    monkeypatch.setattr(score_database, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0)
     run_sql(file, FORMAT_1)
     with contextlib.closing(sqlite3.connect(file)) as editor:
         editor.execute("BEGIN EXCLUSIVE")
@@ -189,7 +189,7 @@ def test_a_cabinet_shows_the_best_and_the_right_id_once_a_lock_lifts(tmp_path, l
 def test_plays_lost_past_the_queues_limit_are_counted_and_are_not_the_best(
     tmp_path, locked, monkeypatch
 ):
-    monkeypatch.setattr(scores, "MOST_UNWRITTEN", 12)
+    monkeypatch.setattr(store, "MOST_UNWRITTEN", 12)
     book = Book(tmp_path)
     for score in range(1015, 1000, -1):
         book.add("maze", score)

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from funfair.drivers.air.calibration import AirTimes
-from funfair.drivers.core.gatekeeper import Priority
+from funfair.drivers.buses.gatekeeper import Priority
 from funfair.drivers.core.operator import ProcedureError
 
 from chips_support import Person

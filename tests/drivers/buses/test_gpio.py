@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 from gpiod.line import Value
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.gpio import GpioBus, open_header
 from funfair.drivers.buses.gpio_chip import find_header_chip, persistent_outputs_problem
-from funfair.drivers.core.errors import DeviceError
 
 from gpiod_support import Kernel, lgpio_that_tells
 from live import PATIENCE_SECONDS

@@ -19,7 +19,7 @@ PRELUDE = """
 import os, types
 from pathlib import Path
 from funfair.drivers.core.board import Board, Linux
-from funfair.drivers.core.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.settings import I2cSettings
 
 assert os.path.exists("/sys/devices/spidev0.1"), "these would be the machine's own buses"

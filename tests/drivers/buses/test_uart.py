@@ -6,10 +6,10 @@ import termios
 
 import pytest
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import RealTime
 from funfair.drivers.buses.uart import open_linux_serial
 from funfair.drivers.core.board import Board, Linux
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import RealTime
 from funfair.drivers.sound.yx5300 import Mp3Settings, Yx5300
 
 from live import PATIENCE_SECONDS, until

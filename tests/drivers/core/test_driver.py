@@ -2,9 +2,9 @@ import itertools
 
 import pytest
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority
 from funfair.drivers.core.driver import OK, STARTING, Driver
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import Gatekeeper, Priority
 
 from live import Daemon, until
 from rig import FakeTime

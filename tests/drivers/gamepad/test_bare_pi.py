@@ -3,7 +3,7 @@
 import pytest
 
 from funfair.drivers.buses.input_ports import EV_KEY
-from funfair.games.kit._engine import DEAF_SECONDS
+from funfair.games.engine import DEAF_SECONDS
 
 from bots import BOTS
 from rig import Rig

@@ -6,8 +6,8 @@ import pytest
 
 from funfair.daemon.config.conversion import read_table
 from funfair.daemon.config.errors import ConfigError
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.buttons import ButtonSettings
-from funfair.drivers.core.errors import SettingError
 from funfair.drivers.core.operator import ProcedureError
 from funfair.drivers.sim.gamepad.ports import SimDevice
 

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 from PIL import Image
 
-from funfair.drivers.core.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.operator import ProcedureError
 from funfair.drivers.matrix.hub75_options import PanelOptions
 

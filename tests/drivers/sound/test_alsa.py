@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.gatekeeper import RealTime
 from funfair.drivers.buses.sound_card import SoundCard, choose_device
 from funfair.drivers.core.board import Board
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import RealTime
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.sound.alsa import AlsaBuzzer, AlsaMp3, AlsaMp3Settings, AlsaSettings
 from funfair.games.kit import Track

@@ -1,6 +1,6 @@
 import pytest
 
-from funfair.drivers.core.errors import SettingError
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.sound.buzzer import BuzzerSettings
 

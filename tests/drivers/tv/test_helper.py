@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 from funfair.drivers.buses.console import Console
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.framebuffer import Framebuffer, Mode
+from funfair.drivers.buses.gatekeeper import RealTime
 from funfair.drivers.core.board import Board
-from funfair.drivers.core.errors import DeviceError
-from funfair.drivers.core.gatekeeper import RealTime
 from funfair.drivers.tv.hdmi import Hdmi, HdmiSettings
 from funfair.drivers.tv.helper import BLACK_OUT_SECONDS, TvHelper
 from funfair.drivers.tv.messages import Options, Scene

@@ -3,8 +3,8 @@ import random
 import pytest
 from PIL import Image
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.framebuffer import Mode
-from funfair.drivers.core.errors import DeviceError
 from funfair.drivers.tv.messages import Boat, Scene, Sign
 from funfair.drivers.tv.painter import COLUMN, Painter, lay_out
 from funfair.drivers.tv.sign import draw_sign, label

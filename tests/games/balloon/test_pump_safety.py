@@ -10,8 +10,8 @@ import pytest
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Source, load_config
 from funfair.daemon.supervisor import Supervisor
+from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.buses.gpio import GpioBus
-from funfair.drivers.core.gatekeeper import Gatekeeper
 from funfair.games.balloon import bellows
 from funfair.games.kit import air
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from funfair.games.engine.blame import blame
 from funfair.games.kit import Canvas, Direction, Game, Needs, Tilt, colours, screens
-from funfair.games.kit._blame import blame
 from funfair.games.kit.testing import Bench
 
 ON_A_PAD = ("buttons", "matrix", "accelerometer")

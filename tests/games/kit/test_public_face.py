@@ -30,11 +30,11 @@ def members(name, kind):
     if hasattr(kind, "__struct_fields__") or hasattr(kind, "_fields"):
         yield name + signature(kind)
     for base in kind.__mro__:
-        if base.__module__.startswith(kit.__name__):
+        if base.__module__.startswith("funfair.games"):
             for key in {*vars(base), *inspect.get_annotations(base)}:
                 value = inspect.getattr_static(kind, key, None)
                 value = getattr(value, "__func__", value)
-                own = inspect.isfunction(value) and value.__module__.startswith(kit.__name__)
+                own = inspect.isfunction(value) and value.__module__.startswith("funfair.games")
                 if not key.startswith("_") or (key == "__init__" and own):
                     yield f"{name}.{key}{signature(value) if own else ''}"
 

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
+from funfair.games.engine.run import InitialState, Run
 from funfair.games.kit import Tilt, Wiring
-from funfair.games.kit._run import InitialState, Run
 from funfair.games.kit.testing import Bench, _FakeHost
 from funfair.games.maze import tracks as music
 from funfair.games.maze.game import Maze

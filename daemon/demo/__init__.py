@@ -1,0 +1,1 @@
+"""`funfair demo`: simulated cabinets, their pages, and a local broker."""

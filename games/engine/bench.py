@@ -1,0 +1,209 @@
+"""`Bench`, which games reach as `funfair.games.kit.testing`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+from PIL import Image
+
+from funfair.games.core.events import BUTTONS, Event, Press, Reading, Release
+from funfair.games.engine import DEAF_SECONDS, Engine, Setup
+from funfair.games.engine.offer import offer
+from funfair.games.engine.output_set import DISPLAYS
+from funfair.games.engine.run import InitialState, Result, Role, Run
+from funfair.games.engine.scenes.scene import Scene
+from funfair.games.kit import Game, Wiring
+from funfair.games.kit._devices import KINDS, kind_of_device
+
+_USUAL_DEVICES = ("buttons", "matrix", "digits", "leds", "buzzer", "mp3")
+
+
+class Call(NamedTuple):
+    method: str
+    args: tuple[Any, ...]
+
+
+class Bench:
+    """It begins on the title screen. An exception in the game is raised in the test."""
+
+    def __init__(
+        self,
+        game: type[Game[Any]],
+        *,
+        settings: Mapping[str, object] | None = None,
+        devices: Collection[str] | None = None,
+        buttons: Collection[str] = BUTTONS,
+        matrix_size: tuple[int, int] = (64, 64),
+        seed: int = 0,
+        best: int | None = None,
+    ) -> None:
+        """Left out, `devices` is a matrix, digits, LEDs and sound, and all that the game needs."""
+        chosen = msgspec.convert(dict(settings or {}), game.Settings)
+        if devices is None:
+            usual = Wiring(frozenset(_USUAL_DEVICES), frozenset(buttons), matrix_size)
+            devices = usual.devices.union(game.needs(chosen, usual).devices)
+        wiring = Wiring(frozenset(devices), frozenset(buttons), matrix_size)
+        self.now = 0.0
+        self._host = _FakeHost(devices, seed, best)
+        setup = Setup({"game": offer(game, chosen, wiring)}, "game", wiring)
+        self._engine = Engine(setup, self._host, lambda: self.now)
+        self._raise_errors()
+
+    def start(self) -> None:
+        """Start a play, and wait until `start` and `select` are heard again."""
+        self._engine.start()
+        self.wait(DEAF_SECONDS)
+
+    def show_demo(self) -> None:
+        """Put the game's demonstration on the screens, as attract mode would."""
+        self._engine.enter(_OnShow(self._engine, "show_demo"))
+        self._raise_errors()
+
+    def show_help(self) -> None:
+        self._engine.enter(_OnShow(self._engine, "show_help"))
+        self._raise_errors()
+
+    def send(self, event: Event) -> None:
+        """Any event, such as `Direction("up")` or a `Tilt`."""
+        self._engine.handle(event)
+        self._raise_errors()
+
+    def press(self, button: str, seconds: float = 0.05) -> None:
+        self.send(Press(button))
+        self.wait(seconds)
+        self.send(Release(button))
+
+    def wait(self, seconds: float) -> None:
+        end = self.now + seconds
+        while (due := self._engine.next_due) <= end:
+            self.now = max(self.now, due)
+            self._engine.advance()
+        self.now = end
+        self._engine.advance()
+        self._raise_errors()
+
+    def unplug(self, device: str) -> None:
+        self._host.unplugged.add(device)
+        self._engine.devices_changed()
+        self._raise_errors()
+
+    def plug_in(self, device: str) -> None:
+        self._host.unplugged.discard(device)
+        self._engine.devices_changed()
+
+    @property
+    def phase(self) -> str:
+        return self._engine.phase
+
+    @property
+    def game(self) -> Any:
+        """The instance that is running: the title screen's, or the play's."""
+        return self._engine.run and self._engine.run.game
+
+    @property
+    def details(self) -> dict[str, Any]:
+        details: dict[str, Any] = msgspec.json.decode(self._engine.details())
+        self._raise_errors()
+        return details
+
+    @property
+    def result(self) -> tuple[str, int | None] | None:
+        """The outcome and the score of the last play that ended."""
+        return self._host.result
+
+    def calls(self, device: str) -> list[Call]:
+        """All that a device has been told, oldest first. A screen keeps only its last call."""
+        return self._host.calls[device]
+
+    def picture(self, screen: str = "matrix") -> Image.Image | None:
+        """What a screen shows; None if it is clear."""
+        calls = self.calls(screen)
+        return calls[-1].args[0] if calls and calls[-1].method == "show" else None
+
+    def _raise_errors(self) -> None:
+        self._engine.details()  # the daemon asks after every step, and a game may raise there
+        run = self._engine.run
+        for error in (self._host.last_play and self._host.last_play.error, run and run.error):
+            if isinstance(error, Exception):
+                raise error
+
+
+class _OnShow(Scene):
+    screen = "attract"
+
+    def __init__(self, engine: Engine, role: Role) -> None:
+        super().__init__(engine)
+        self._role: Role = role
+
+    def begin(self) -> None:
+        run = self.new_run(self.engine.game, self._role)
+        run.may_clear_best = False
+        run.outputs.held_back = KINDS.keys() - DISPLAYS
+        run.begin(self._role)
+
+    def heard(self, event: Event) -> None:
+        if event.by_player:
+            self.engine.show_title()
+
+
+class _FakeDriver:
+    def __init__(self, calls: list[Call], keep_all: bool) -> None:
+        self._calls = calls
+        self._keep_all = keep_all
+
+    def __getattr__(self, method: str) -> Callable[..., None]:
+        def note(*args: Any) -> None:
+            if not self._keep_all:
+                self._calls.clear()
+            self._calls.append(Call(method, args))
+
+        return note
+
+
+class _FakeHost:
+    def __init__(self, devices: Collection[str], seed: int, best: int | None) -> None:
+        self.calls: dict[str, list[Call]] = defaultdict(list)
+        self.drivers = {
+            name: _FakeDriver(self.calls[name], keep_all=name not in ("matrix", "lcd"))
+            for name in devices
+        }
+        self.readings: dict[type[Reading], Reading] = {}
+        self.unplugged: set[str] = set()
+        self.result: Result | None = None
+        self.last_play: Run | None = None
+        self._seed = seed - 1
+        self._best = best
+
+    def halt(self) -> None:
+        for name, driver in self.drivers.items():
+            if kind_of_device(name).stopped_by_pause:
+                driver.stop()
+
+    def allow(self, devices: Collection[str]) -> None:
+        """No driver here has a load."""
+
+    def trouble(self, device: str) -> str | None:
+        return "unplugged" if device in self.unplugged else None
+
+    def listen(self, devices: Collection[str]) -> None:
+        """The test itself chooses what to send."""
+
+    def best(self, game: str) -> int | None:
+        return self._best
+
+    def clear_best(self, game: str) -> None:
+        self._best = None
+
+    def next_seed(self) -> int:
+        self._seed += 1
+        return self._seed
+
+    def play_began(self, initial: InitialState, player: str | None) -> None:
+        """Nothing is recorded."""
+
+    def play_heard(self, run: Run, event: Event | None) -> None:
+        """Nothing is recorded."""
+
+    def play_ended(self, run: Run, result: Result) -> None:
+        self.result, self.last_play = result, run

@@ -1,0 +1,283 @@
+"""Takes commands and events, and moves from scene to scene."""
+
+import contextlib
+import logging
+import math
+from collections.abc import Callable
+
+from funfair.games.core.events import Event, Press, Reading, Release
+from funfair.games.engine.blame import blame
+from funfair.games.engine.host import (
+    DeviceDownError,
+    Host,
+    LobbyHost,
+    Setup,
+    UnknownGameError,
+    WrongPhaseError,
+)
+from funfair.games.engine.lobby.covers import Notice
+from funfair.games.engine.run import Paused, Resumed, Role, Run, Stopped
+from funfair.games.engine.runner import Runner
+from funfair.games.engine.scenes import staff
+from funfair.games.engine.scenes.idle import Blank, Closed, Title
+from funfair.games.engine.scenes.play import BY_REQUEST, Play
+from funfair.games.engine.scenes.scene import DEAF_SECONDS, Phase, Scene, ScreenName
+
+log = logging.getLogger("funfair.games")
+
+HOLD_TO_STOP_SECONDS = 2.0
+ROLES = {
+    "start": "its last play",
+    "show_title": "its title screen",
+    "show_demo": "its demonstration",
+    "show_help": "its how-to-play screen",
+}
+
+
+class Engine:
+    def __init__(
+        self,
+        setup: Setup,
+        host: Host,
+        clock: Callable[[], float],
+        lobby: LobbyHost | None = None,
+        is_open: bool = True,
+    ) -> None:
+        self.setup = setup
+        self.host = host
+        self.lobby = lobby
+        self.clock = clock
+        self.runner = Runner(host, clock)
+        self.game = self.wanted_game = setup.first_game
+        self.phase: Phase = "idle"
+        self.touched_at = clock()
+        self.deaf_until = -math.inf
+        self.problems: tuple[str, ...] = ()
+        self._errors: dict[tuple[str, Role], str] = {}
+        self._is_open = is_open
+        self._scene: Scene = Blank(self)
+        self._cover_changes_at = math.inf
+        self._held_since: dict[str, float] = {}
+        self._start_held_since: float | None = None
+        self.show_title()
+        self._settle()
+
+    # Commands. Each takes effect before it returns, or raises.
+
+    def select(self, game: str) -> None:
+        self._require("select a game", "idle", "over")
+        if game not in self.setup.games:
+            raise UnknownGameError(f"there is no game {game!r}")
+        if lacking := self.setup.games[game].lacking:
+            raise DeviceDownError(lacking[0], f"{game} needs it, and the config has none")
+        self.game = self.wanted_game = game
+        self.show_title()
+        self._settle()
+
+    def start(self, player: str | None = None, seed: int | None = None) -> None:
+        self._require("start", "idle", "over")
+        if not self._is_open:
+            raise WrongPhaseError("the cabinet is closed; `funfair open` opens it")
+        self._require_devices()
+        self.enter(Play(self, player, self.host.next_seed() if seed is None else seed))
+        self._settle()
+
+    def pause(self) -> None:
+        self._require("pause", "playing")
+        self.interrupt(BY_REQUEST)
+
+    def interrupt(self, because: str) -> None:
+        """Pause the play, if there is one."""
+        if self.phase == "playing":
+            self._deliver(Paused(because))
+
+    def resume(self) -> None:
+        self._require("resume", "paused")
+        self._require_devices()
+        self.touched_at = self.clock()
+        self.host.allow(self.setup.games[self.game].devices)
+        self._deliver(Resumed())
+
+    def stop(self, outcome: str = "stopped") -> None:
+        self.host.halt()
+        if self.phase in ("playing", "paused"):
+            self._deliver(Stopped(outcome))
+        if self.screen not in ("title", "closed"):
+            self.show_title(muted=True)
+        self._settle()
+
+    def set_open(self, is_open: bool) -> None:
+        """A play goes on to its end after closing time, and so does the staff menu."""
+        was_open, self._is_open = self._is_open, is_open
+        if is_open != was_open and self.phase == "idle" and self.screen != "staff":
+            self.show_title(muted=True)
+            self._settle()
+
+    def shut_down(self) -> None:
+        self.stop()
+        self.enter(Blank(self))
+
+    # What happens to it.
+
+    def handle(self, event: Event, generation: int | None = None) -> None:
+        if isinstance(event, Reading):
+            self.host.readings[type(event)] = event
+        if event.by_player:
+            self.touched_at = self.clock()
+        if isinstance(event, Press):
+            self._pressed(event.button)
+        elif isinstance(event, Release):
+            self._released(event.button)
+        elif isinstance(event, Reading) or generation in (None, self.runner.generation):
+            self._scene.heard(event)
+        self._settle()
+
+    def devices_changed(self) -> None:
+        self._settle()
+
+    def best_changed(self) -> None:
+        if self.screen == "title" and self.run and self.run.best != self.host.best(self.game):
+            self.show_title(muted=True)
+            self._settle()
+
+    @property
+    def next_due(self) -> float:
+        holds = min(self._hold_stops_at, self._staff_at)
+        return min(self.runner.next_due, self._scene.due, self._cover_changes_at, holds)
+
+    def advance(self) -> None:
+        """Do whatever is due."""
+        self._deliver(None)
+        now = self.clock()
+        if now >= self._hold_stops_at:
+            self._start_held_since = None
+            self.stop()
+        elif now >= self._staff_at and self.lobby is not None:
+            self._held_since.clear()
+            self.stop()  # one of the buttons may have started a game
+            self.enter(staff.Staff(self, self.lobby, self.setup.staff_code or ()))
+        elif now >= self._scene.due:
+            self._scene.time_up()
+        else:
+            return
+        self._settle()
+
+    @property
+    def screen(self) -> ScreenName:
+        return self._scene.screen
+
+    @property
+    def run(self) -> Run | None:
+        """None while the cabinet is dark."""
+        return self.runner.run
+
+    def details(self) -> bytes:
+        details = self._scene.details()
+        if self.run is not None and not self.run.open:  # the game may have raised just now
+            self._settle()
+        return details
+
+    # What the scenes call.
+
+    def enter(self, scene: Scene) -> None:
+        self._scene.leave()
+        self._scene = scene
+        scene.begin()
+        self._follow_phase()
+
+    def show_title(self, muted: bool = False, notice: Notice | None = None) -> None:
+        self.enter(Title(self, muted, notice) if self._is_open else Closed(self))
+
+    def trouble(self, game: str) -> DeviceDownError | None:
+        for device in ("buttons", *self.setup.games[game].needs.devices):
+            if cause := self.host.trouble(device):
+                return DeviceDownError(device, cause)
+        return None
+
+    def games_that_can_run(self) -> list[str]:
+        """Those that are offered, in the order in which `select` comes to them."""
+        games = self.setup.games
+        names = [name for name, offer in games.items() if offer.on_select and not offer.lacking]
+        after = names.index(self.game) + 1 if self.game in names else 0
+        return [name for name in names[after:] + names[:after] if not self.trouble(name)]
+
+    def note_error(self, game: str, role: Role, error: Exception | None) -> None:
+        """It is a problem until that part of the game has run without one."""
+        if error is not None:
+            words = blame(error, self.setup.games[game].game.__module__)
+            self._errors[game, role] = f"{words} ({game}, in {ROLES[role]})"
+        elif self._errors.pop((game, role), None) is None:
+            return
+        self.problems = tuple(self._errors.values())
+
+    # Buttons.
+
+    def _pressed(self, button: str) -> None:
+        self._held_since[button] = self.clock()
+        if button == "stop":
+            self.stop()
+        elif self.screen in ("blank", "attract"):
+            self._scene.pressed(button)
+        elif button == "start" and "stop" not in self.setup.wiring.buttons:
+            self._start_held_since = self.clock()
+        else:
+            self._act_on(button)
+
+    def _released(self, button: str) -> None:
+        self._held_since.pop(button, None)
+        if button == "start" and self._start_held_since is not None:
+            pressed_at, self._start_held_since = self._start_held_since, None
+            if pressed_at >= self.deaf_until:
+                self._act_on(button)
+        self._scene.released(button)
+
+    def _act_on(self, button: str) -> None:
+        if button not in ("start", "select") or self.clock() >= self.deaf_until:
+            with contextlib.suppress(DeviceDownError, WrongPhaseError):  # the screen shows why
+                self._scene.pressed(button)
+
+    @property
+    def _hold_stops_at(self) -> float:
+        since = self._start_held_since
+        return math.inf if since is None else since + HOLD_TO_STOP_SECONDS
+
+    @property
+    def _staff_at(self) -> float:
+        if not self._held_since or self.setup.staff_code is None:
+            return math.inf
+        return staff.entered_at(self._held_since, self.setup.wiring.buttons)
+
+    # Keeping all in step.
+
+    def _deliver(self, event: Event | None) -> None:
+        self.runner.deliver(event)
+        self._settle()
+
+    def _settle(self) -> None:
+        scene = None
+        while scene is not self._scene:
+            scene = self._scene
+            scene.follow()
+        self._follow_phase()
+        now = self.clock()
+        cover, until = scene.covering(now)
+        self._cover_changes_at = max(until, now + 1e-6)
+        if self.run is not None:
+            self.run.outputs.cover(cover)
+
+    def _follow_phase(self) -> None:
+        if (phase := self._scene.phase) != self.phase:
+            self.phase = phase
+            if phase != "over":  # then the play has said for how long
+                self.deaf_until = self.clock() + DEAF_SECONDS
+            fields = {"FUNFAIR_GAME": self.game, "FUNFAIR_PHASE": phase}
+            log.info("%s is %s", self.game, phase, extra=fields)
+
+    def _require_devices(self) -> None:
+        if trouble := self.trouble(self.game):
+            raise trouble
+
+    def _require(self, action: str, *phases: Phase) -> None:
+        self._deliver(None)
+        if self.phase not in phases:
+            raise WrongPhaseError(f"cannot {action} while the cabinet is {self.phase}")

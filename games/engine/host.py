@@ -1,0 +1,75 @@
+"""What the engine is given, and what it raises."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from funfair.games.core.events import Event, Reading
+from funfair.games.engine.lobby.boards import Place
+from funfair.games.engine.lobby.staff import Controls
+from funfair.games.engine.offer import Offer
+from funfair.games.engine.run import InitialState, Result, Run, RunHost
+from funfair.games.kit import Wiring
+
+
+class WrongPhaseError(Exception):
+    pass
+
+
+class UnknownGameError(Exception):
+    pass
+
+
+class DeviceDownError(Exception):
+    def __init__(self, device: str, cause: str) -> None:
+        super().__init__(f"{device}: {cause}")
+        self.device = device
+
+
+class Setup(NamedTuple):
+    games: Mapping[str, Offer]
+    first_game: str
+    wiring: Wiring
+    abandon_seconds: float = 120.0
+    blank_seconds: float = 300.0
+    """Infinity is never."""
+    pause_seconds: float = 900.0
+    attract_seconds: float | None = None
+    """None if there is no attract mode."""
+    initials: bool = False
+    staff_code: Sequence[str] | None = None
+    """None if there is no staff menu."""
+
+
+class Host(RunHost, Protocol):
+    readings: dict[type[Reading], Reading]
+    """The newest of each kind. They belong to the devices, and so outlive an engine."""
+
+    def trouble(self, device: str) -> str | None:
+        """Why a device cannot be used now, if it cannot."""
+
+    def listen(self, devices: Collection[str]) -> None: ...
+
+    def allow(self, devices: Collection[str]) -> None:
+        """Let these devices' loads run, until the next `halt`."""
+
+    def best(self, game: str) -> int | None: ...
+
+    def next_seed(self) -> int: ...
+
+    def play_began(self, initial: InitialState, player: str | None) -> None: ...
+
+    def play_heard(self, run: Run, event: Event | None) -> None:
+        """The play is about to get this event. With None, only time has passed."""
+
+    def play_ended(self, run: Run, result: Result) -> None: ...
+
+
+class LobbyHost(Controls, Protocol):
+    """What attract mode, the initials and the staff menu need. `Bench` has none of those."""
+
+    def board(self, game: str, today: bool) -> Sequence[Place]: ...
+
+    def venue_board(self, game: str) -> Sequence[Place]: ...
+
+    def sign(self, player: str) -> None:
+        """Name the last play."""

@@ -1,0 +1,55 @@
+"""The pages of attract mode."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from funfair.games.engine.lobby.boards import BOARD_SECONDS, BoardPicture, Place
+from funfair.games.engine.lobby.picture import Picture
+from funfair.games.engine.lobby.posters import HELP_SECONDS, HowToPlay, MoreGames, Poster
+from funfair.games.engine.offer import Offer
+from funfair.games.engine.run import Role
+from funfair.games.kit import Game
+
+TITLE_SECONDS = 4.0
+DEMO_SECONDS = 6.0
+POSTER_SECONDS = 4.0
+MORE_GAMES_SECONDS = 3.0
+
+
+class Page(NamedTuple):
+    game: str
+    name: str
+    seconds: float
+    picture: Callable[[int], Picture]
+    """The cabinet's own, at each step. It also stands in for a game that raises."""
+    role: Role | None = None
+    """The game's method that shows this page, if it has one."""
+
+
+def pages_of(
+    name: str, offer: Offer, boards: Iterable[tuple[str, Sequence[Place]]]
+) -> Iterator[Page]:
+    game, poster = offer.game, partial(Poster, offer.title)
+    if game.show_title is not Game.show_title:
+        yield Page(name, "title", TITLE_SECONDS, poster, "show_title")
+    if game.show_demo is not Game.show_demo:
+        yield Page(name, "demo", DEMO_SECONDS, poster, "show_demo")
+    else:
+        yield Page(name, "demo", POSTER_SECONDS, poster)
+    words = partial(HowToPlay, game.title, game.how_to_play)
+    if game.show_help is not Game.show_help:
+        yield Page(name, "help", HELP_SECONDS, words, "show_help")
+    elif game.how_to_play:
+        yield Page(name, "help", HELP_SECONDS, words)
+    shown: Sequence[Place] = ()
+    for label, places in boards:
+        if places and places != shown:  # on a first day, the two boards are the same
+            shown = places
+            yield Page(
+                name, label, BOARD_SECONDS, partial(BoardPicture, game.title, label, (*places,))
+            )
+
+
+def more_games(after: str, titles: Sequence[str]) -> Page:
+    return Page(after, "more games", MORE_GAMES_SECONDS, partial(MoreGames, tuple(titles)))

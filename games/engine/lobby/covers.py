@@ -1,0 +1,109 @@
+"""What the cabinet lays over a game's picture."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+from PIL import Image
+
+from funfair.games.kit import LARGE, SMALL, Canvas
+from funfair.games.kit.colours import BLACK, GREEN, ORANGE, WHITE, YELLOW, dim
+
+
+class Notice(Struct, frozen=True):
+    """A few lines in the middle of the darkened picture."""
+
+    opaque: ClassVar[bool] = False
+    heading: str
+    text: str = ""
+    prompt: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"{self.heading} {self.text}"
+
+    def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image:
+        canvas = Canvas(size)
+        if frame:
+            canvas.image.paste(frame)
+            canvas.darken(0.3)
+        scale = max(1, size[1] // 64)
+        pitch = (SMALL.height + (2 if size[1] > 32 else 1)) * scale
+        parts = ((self.heading, ORANGE), (self.text[:200], WHITE), (self.prompt, GREEN))
+        lines = [(line, ink) for text, ink in parts for line in SMALL.wrap(text, size[0] // scale)]
+        lines = lines[: size[1] // pitch]
+        top = (size[1] - len(lines) * pitch) // 2 + scale
+        canvas.rect(0, top - 3 * scale, size[0], len(lines) * pitch + 4 * scale, BLACK)
+        for index, (line, ink) in enumerate(lines):
+            canvas.text(line, top + index * pitch, ink, scale=scale)
+        return canvas.image
+
+
+class Banner(Struct, frozen=True):
+    """A strip along the bottom, which leaves the game in view."""
+
+    opaque: ClassVar[bool] = False
+    text: str
+    words: str = ""
+    brief: str = ""  # shown instead where the text would take two lines
+
+    def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image:
+        canvas = Canvas(size)
+        if frame:
+            canvas.image.paste(frame)
+        scale = max(1, size[1] // 80)
+        lines = SMALL.wrap(self.text, size[0] // scale)
+        if self.brief and len(lines) > 1:
+            lines = [self.brief]
+        pitch = (SMALL.height + 1) * scale
+        top = size[1] - len(lines) * pitch - 2 * scale
+        # A line of the game's text that the strip would cut is hidden whole.
+        rows = range(top, top - pitch, -1)
+        gaps = (y for y in rows if not canvas.image.crop((0, y, size[0], y + 1)).getbbox())
+        canvas.rect(0, next(gaps, top), *size, BLACK)
+        canvas.rect(0, top, size[0], scale, dim(YELLOW, 0.5))
+        for index, line in enumerate(lines):
+            canvas.text(line, top + 2 * scale + index * pitch, YELLOW, scale=scale)
+        return canvas.image
+
+
+class ResultCard(Struct, frozen=True):
+    """For a game that has no result screen of its own."""
+
+    opaque: ClassVar[bool] = False
+    outcome: str
+    score: int | None
+    is_new_best: bool
+
+    @property
+    def words(self) -> str:
+        return self.outcome if self.score is None else str(self.score)
+
+    def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image:
+        scale = max(1, size[1] // 60)
+        canvas = Canvas((size[0] // scale, size[1] // scale))
+        if frame:
+            canvas.image.paste(frame.resize(canvas.image.size))
+            canvas.darken(0.15)
+        tall = canvas.height >= 48
+        outcome = SMALL.wrap(self.outcome[:60].replace("_", " "), canvas.width)[: 2 if tall else 1]
+        heading = "\n".join(outcome)
+        y = canvas.height // 8 if tall else 1
+        if len(outcome) == 1:
+            canvas.heading(heading, y, ORANGE)
+        else:
+            canvas.paragraph(heading, y - 3, ORANGE)
+        if self.score is not None:
+            score = str(self.score)
+            if tall and 2 * LARGE.width(score) <= canvas.width:
+                canvas.text(score, canvas.height // 2 - 9, YELLOW, font=LARGE, scale=2)
+            else:
+                canvas.heading(score, canvas.height // 2 - 5, YELLOW)
+        if self.is_new_best:
+            canvas.text(
+                "new best" if canvas.width > 32 else "best!",
+                canvas.height // 2 + (9 if tall else 4),
+                WHITE,
+            )
+        prompt = "press start" if canvas.width > 32 else "start"
+        canvas.text(prompt, canvas.height - (9 if tall else 6), GREEN)
+        return canvas.image.resize(size, Image.Resampling.NEAREST)

@@ -1,0 +1,166 @@
+"""The staff menu. `select` goes to the next item, and `start` works it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, Self
+
+from msgspec.structs import replace
+
+from funfair.games.engine.lobby.picture import Picture
+from funfair.games.kit import LARGE, SMALL, Canvas
+from funfair.games.kit.colours import BLUE, GREEN, GREY, WHITE, YELLOW, dim
+
+VOLUMES = (0, 5, 10, 15, 20, 25, 30)
+BRIGHTNESSES = (20, 40, 60, 80, 100)
+NUDGES = {"red": -1, "blue": 1}
+
+
+class Controls(Protocol):
+    @property
+    def volume(self) -> int: ...
+
+    @property
+    def brightness_percent(self) -> int: ...
+
+    def set_volume(self, volume: int) -> None: ...
+
+    def set_brightness(self, percent: int) -> None: ...
+
+    def healths(self) -> Sequence[tuple[str, str | None]]:
+        """Each device's name, and why it is down if it is."""
+
+    def address(self) -> str: ...
+
+    def plays_today(self) -> int: ...
+
+    def clear_today(self) -> None: ...
+
+    def power_off(self) -> str:
+        """Returns what to tell the person."""
+
+
+class Item(NamedTuple):
+    heading: str
+    value: Callable[[], str]
+    prompt: str = ""
+    work: Callable[[int], str | None] = lambda _way: None
+    """Takes 1, or -1 for back. What it returns is shown in the value's place."""
+    asks_first: bool = False
+
+
+class Menu:
+    def __init__(self, controls: Controls, code: Sequence[str]) -> None:
+        self.closed = False
+        self._controls = controls
+        self._code = list(code)
+        self._typed: list[str] = []
+        self._at = self._device = 0
+        self._said: str | None = None
+        self._asking = False
+        self._address = controls.address()
+        self._items = [
+            Item("volume", lambda: str(controls.volume), "change", self._change_volume),
+            Item("brightness", lambda: f"{controls.brightness_percent}%", "change", self._dim),
+            Item("devices", self._health, "next", self._next_device),
+            Item("address", lambda: self._address),
+            Item("plays today", lambda: str(controls.plays_today())),
+            Item("today's board", lambda: "", "clear", self._clear_today, asks_first=True),
+            Item("power", lambda: "", "off", lambda _: controls.power_off(), asks_first=True),
+            Item("exit", lambda: "", "exit", self._exit),
+        ]
+
+    @property
+    def locked(self) -> bool:
+        return self._typed != self._code
+
+    def press(self, button: str) -> None:
+        item = self._items[self._at]
+        was_asking, self._asking, self._said = self._asking, False, None
+        if self.locked:
+            self._typed.append(button)
+            self.closed = self.locked and len(self._typed) == len(self._code)
+        elif button == "select":
+            self._at, self._device = (self._at + 1) % len(self._items), 0
+        elif button == "start" and item.asks_first and not was_asking:
+            self._asking = True
+        elif button == "start" or (button in NUDGES and not item.asks_first):
+            self._said = item.work(NUDGES.get(button, 1))
+
+    def picture(self, seconds: float) -> "MenuPicture":
+        if self.locked:
+            return MenuPicture("code", ("+" * len(self._typed)).ljust(len(self._code), "_"))
+        item = self._items[self._at]
+        value = "sure?" if self._asking else self._said or item.value()
+        place = self._at, len(self._items)
+        return MenuPicture(
+            item.heading, value, "yes" if self._asking else item.prompt, place, seconds
+        )
+
+    def _change_volume(self, way: int) -> None:
+        self._controls.set_volume(_step(VOLUMES, self._controls.volume, way))
+
+    def _dim(self, way: int) -> None:
+        self._controls.set_brightness(_step(BRIGHTNESSES, self._controls.brightness_percent, way))
+
+    def _next_device(self, way: int) -> None:
+        self._device = (self._device + way) % (len(self._controls.healths()) + 1)
+
+    def _health(self) -> str:
+        healths = sorted(self._controls.healths(), key=lambda health: health[1] is None)
+        if self._device == 0:
+            down = sum(cause is not None for _, cause in healths)
+            return f"{down} down" if down else "all ok"
+        name, cause = healths[self._device - 1]
+        return f"{name} down: {cause}" if cause else f"{name} ok"
+
+    def _clear_today(self, _way: int) -> str:
+        self._controls.clear_today()
+        return "cleared"
+
+    def _exit(self, _way: int) -> None:
+        self.closed = True
+
+
+def _step(choices: Sequence[int], value: int, way: int) -> int:
+    """The next choice that way, round from the other end after the last."""
+    onwards = choices[::way]
+    return next((each for each in onwards if (each - value) * way > 0), onwards[0])
+
+
+class MenuPicture(Picture, frozen=True):
+    heading: str
+    value: str
+    prompt: str = ""
+    place: tuple[int, int] = (0, 0)
+    seconds: float = 0.0
+
+    @property
+    def words(self) -> str:
+        return f"{self.heading} {self.value}"
+
+    def for_the_lcd(self) -> Self:
+        return replace(self, seconds=round(self.seconds * 2) / 2)
+
+    def draw(self, canvas: Canvas) -> None:
+        tall = canvas.height >= 48
+        canvas.rect(0, 0, canvas.width, 9 if tall else 7, dim(BLUE, 0.5))
+        canvas.scroll(self.heading, 2 if tall else 1, self.seconds, WHITE)
+        middle = canvas.height // 2
+        lines = SMALL.wrap(self.value, canvas.width)
+        if LARGE.width(self.value) <= canvas.width:
+            canvas.text(self.value, middle - 5, YELLOW, font=LARGE)
+        elif tall and len(lines) <= 4 and " ".join(lines) == self.value:
+            canvas.paragraph(self.value, middle - 3 - 7 * len(lines) // 2, YELLOW)
+        else:
+            canvas.scroll(self.value, middle - 4, self.seconds, YELLOW)
+        at, count = self.place
+        if self.prompt:
+            canvas.scroll(
+                f"start: {self.prompt}", canvas.height - (18 if tall else 9), self.seconds, GREEN
+            )
+        if tall and count:
+            canvas.scroll("select: next", canvas.height - 11, self.seconds, GREY)
+        for index in range(count):
+            x = (canvas.width - 4 * count) // 2 + 4 * index + 1
+            canvas.rect(
+                x, canvas.height - 2, 2, 2 if index == at else 1, WHITE if index == at else GREY
+            )

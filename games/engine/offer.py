@@ -1,0 +1,63 @@
+"""A game as one cabinet offers it."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from funfair.games.engine.directions import OF_BUTTON, SENSORS
+from funfair.games.kit import Game, GameSettings, Needs, Wiring
+
+
+class Offer(NamedTuple):
+    game: type[Game[Any]]
+    settings: GameSettings
+    needs: Needs
+    lacking: tuple[str, ...]
+    """The devices and buttons that it needs and the wiring does not have."""
+    on_select: bool
+
+    @property
+    def title(self) -> str:
+        return str(getattr(self.game, "title", ""))  # on a bench, it may have none yet
+
+    @property
+    def devices(self) -> tuple[str, ...]:
+        """All that it needs or uses."""
+        return (*self.needs.devices, *self.needs.uses)
+
+
+def offer(
+    game: type[Game[Any]], settings: GameSettings, wiring: Wiring, on_select: bool = True
+) -> Offer:
+    needs = needs_of(game, settings, wiring)
+    lacking = [device for device in needs.devices if device not in wiring.devices]
+    lacking += [
+        f"{name} button" for name in ("start", *needs.buttons) if name not in wiring.buttons
+    ]
+    return Offer(game, settings, needs, tuple(lacking), on_select)
+
+
+def needs_of(game: type[Game[Any]], settings: GameSettings, wiring: Wiring) -> Needs:
+    """What the game asks for, and what follows from that."""
+    needs = game.needs(settings, wiring)
+    if not isinstance(needs, Needs):
+        raise TypeError(f"needs() returns a Needs, not {needs!r:.60}")
+    devices, buttons, uses = [*needs.devices], [*needs.buttons], [*needs.uses]
+    uses_buttons = [*needs.uses_buttons]
+    if "pump" in (*devices, *uses):
+        uses.append("valve")
+    if needs.directions:
+        sensors = [name for name in SENSORS if name in wiring.devices]
+        uses += sensors
+        uses_buttons += OF_BUTTON
+        if not sensors:
+            buttons += OF_BUTTON
+        elif not wiring.buttons >= OF_BUTTON.keys():
+            devices.append(sensors[0])
+    return replace(
+        needs,
+        devices=tuple(dict.fromkeys(devices)),
+        buttons=tuple(dict.fromkeys(buttons)),
+        uses=tuple(name for name in dict.fromkeys(uses) if name not in devices),
+        uses_buttons=tuple(uses_buttons),
+    )

@@ -1,0 +1,286 @@
+"""One instance of a game, from its first call to its last: the unit that a recording replays."""
+
+import logging
+import math
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, cast
+
+import msgspec
+
+from funfair.games.core import checks as check
+from funfair.games.core.events import Event, Reading
+from funfair.games.engine.directions import Directions
+from funfair.games.engine.offer import needs_of
+from funfair.games.engine.output_set import SOUNDS, OutputSet
+from funfair.games.engine.timers import RunTimer, TimerQueue
+from funfair.games.kit import Game, GameSettings, Wiring
+
+log = logging.getLogger("funfair.games")
+
+SHORTEST_PERIOD_SECONDS = 0.001
+
+T = TypeVar("T")
+R = TypeVar("R", bound=Reading)
+Role = Literal["start", "show_title", "show_demo", "show_help"]
+"""The method of `Game` with which a run begins. Only `start` begins a play."""
+
+
+# What the cabinet does to a play. They are events so that a recording holds them too.
+class Paused(Event, frozen=True):
+    because: str
+
+
+class Resumed(Event, frozen=True):
+    pass
+
+
+class Stopped(Event, frozen=True):
+    outcome: str
+
+
+class Result(NamedTuple):
+    outcome: str
+    score: int | None = None
+
+
+class InitialState(NamedTuple):
+    """All that a run depends on, apart from its events."""
+
+    name: str
+    game: type[Game[Any]]
+    settings: GameSettings
+    wiring: Wiring
+    seed: int
+    best: int | None = None
+    readings: tuple[Reading, ...] = ()
+    rules_version: int | None = None
+    """Left out, the game's own."""
+
+
+class RunHost(Protocol):
+    @property
+    def drivers(self) -> Mapping[str, Any]: ...
+
+    def halt(self) -> None:
+        """Stop the pump and all sound."""
+
+    def clear_best(self, game: str) -> None: ...
+
+
+class Run:
+    """The `Stage` of one game. Times called `at` are seconds since the start, pauses included.
+
+    A timer sees the time at which it was due, not the time at which the thread got to it. So what
+    a game does depends on its events and their times alone.
+    """
+
+    def __init__(self, initial: InitialState, host: RunHost, digests: bool = False) -> None:
+        self.wiring = initial.wiring
+        self.random = Random(initial.seed)
+        self.best = initial.best
+        self.rules_version = (
+            initial.game.rules_version if initial.rules_version is None else initial.rules_version
+        )
+        self.outputs = OutputSet(initial.name, host.drivers, initial.wiring.matrix_size, digests)
+        self.output = output = self.outputs.device
+        self.matrix, self.lcd = output("matrix"), output("lcd")
+        self.digits, self.leds = output("digits"), output("leds")
+        self.buzzer, self.mp3 = output("buzzer"), output("mp3")
+
+        self.game: Game[Any] = Game(self, initial.settings)  # until `begin` builds the real one
+        self.paused_because: str | None = None
+        self.result: Result | None = None
+        self.error: Exception | None = None
+        self.player_seen_at = -math.inf
+        self.may_clear_best = True
+
+        self.initial = initial
+        self._host = host
+        self._role: Role = "start"
+        self._readings = {type(reading): reading for reading in initial.readings}
+        self._directions: Directions | None = None
+        self._paused_at = 0.0
+        self._paused_seconds = 0.0
+        self._pause_wanted: str | None = None
+        self._frozen_by_pause = TimerQueue()
+        self._running_on = TimerQueue()
+
+    # The stage.
+
+    @property
+    def now(self) -> float:
+        return (self._paused_at if self.paused else self.at) - self._paused_seconds
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_because is not None
+
+    @property
+    def finished(self) -> bool:
+        return self.result is not None
+
+    def latest(self, kind: type[R]) -> R | None:
+        return cast(R | None, self._readings.get(kind))
+
+    def after(
+        self, seconds: float, action: Callable[[], object], *, runs_on: bool = False
+    ) -> RunTimer:
+        check.number(seconds, "a timer's wait")
+        return self._schedule(max(seconds, 1e-6), RunTimer(action, None), runs_on)
+
+    def every(
+        self, seconds: float, action: Callable[[], object], *, runs_on: bool = False
+    ) -> RunTimer:
+        check.number(seconds, "a timer's period")
+        if seconds < SHORTEST_PERIOD_SECONDS:
+            raise ValueError(f"a timer repeats every {SHORTEST_PERIOD_SECONDS} s at the fastest")
+        return self._schedule(seconds, RunTimer(action, seconds), runs_on)
+
+    def log(self, text: str) -> None:
+        name = self.initial.name
+        log.info("%s: %s", name, str(text), extra={"FUNFAIR_GAME": name})
+
+    def notice_player(self) -> None:
+        self.player_seen_at = self.at
+
+    def pause(self, because: str) -> None:
+        check.text(because := str(because), "the reason for a pause")
+        self._pause_wanted = because
+
+    def finish(self, outcome: str, score: int | None = None) -> None:
+        check.text(outcome := str(outcome), "an outcome")
+        if score is not None and not (isinstance(score, int) and abs(score) < 2**53):
+            raise ValueError(f"a score is a whole number of up to 15 digits, not {score!r}")
+        if self.is_live:
+            self.result = Result(outcome, None if score is None else int(score))
+            self.outputs.playing = False
+
+    def clear_best(self) -> None:
+        self.best = None
+        if self.may_clear_best:
+            self._host.clear_best(self.initial.name)
+
+    # What the engine, or a replay, calls. None of it raises: a game's exception ends the run.
+
+    def begin(self, role: Role = "start") -> None:
+        def build_and_begin() -> None:
+            _, game, settings, wiring, *_ = self.initial
+            needs = needs_of(game, settings, wiring)
+            self.outputs.declared = {*needs.devices, *needs.uses}
+            self._directions = Directions() if needs.directions else None
+            self.game = game(self, settings)
+            getattr(self.game, role)()
+
+        self._role = role
+        self.outputs.playing = self.is_live
+        self._call(build_and_begin)
+        self.outputs.refresh_all()
+
+    @property
+    def at(self) -> float:
+        return self.outputs.at
+
+    @property
+    def open(self) -> bool:
+        """False once it has been stopped or has raised. Then the game is called no more."""
+        return self.outputs.open
+
+    @property
+    def next_due(self) -> float:
+        if not self.open:
+            return math.inf
+        frozen = math.inf if self.paused else self._frozen_by_pause.next_due + self._paused_seconds
+        return min(self._running_on.next_due, frozen)
+
+    def advance(self, at: float) -> None:
+        """Fire the timers that are due by `at`."""
+        while (due := self.next_due) <= at:
+            timers = self._running_on if self._running_on.next_due == due else self._frozen_by_pause
+            self.outputs.at = due
+            self._call(timers.ring)
+        self.outputs.at = at
+
+    def apply(self, event: Event) -> None:
+        """Deliver an event, at the time of the last `advance`."""
+        if isinstance(event, Reading):
+            self._readings[type(event)] = event
+        if isinstance(event, Paused):
+            self._pause(event.because)
+        elif isinstance(event, Resumed):
+            self._resume()
+        elif isinstance(event, Stopped):
+            self._end(event.outcome)
+        elif not (self.paused and event.by_player):
+            handler = "handle" if self._role == "start" else "handle_on_title"
+            self._call(lambda: getattr(self.game, handler)(event))
+            if self._directions and (direction := self._directions.of(event)):
+                self.notice_player()
+                self.apply(direction)
+
+    def details(self) -> bytes:
+        """The game's details as JSON."""
+        return self._ask(lambda: msgspec.json.encode(dict(self.game.details())), b"{}")
+
+    @property
+    def start_pauses(self) -> bool:
+        return self._ask(lambda: bool(self.game.start_pauses), True)
+
+    @property
+    def is_live(self) -> bool:
+        """It is a play, and has no result yet."""
+        return self._role == "start" and self.result is None
+
+    def _schedule(self, seconds: float, timer: RunTimer, runs_on: bool) -> RunTimer:
+        if runs_on:
+            return self._running_on.add(self.at + seconds, timer)
+        return self._frozen_by_pause.add(self.now + seconds, timer)
+
+    def _pause(self, because: str) -> None:
+        if self.is_live and not self.paused:
+            self._host.halt()
+            self.outputs.playing = False
+            self.paused_because = because
+            self._paused_at = self.at
+            self._call(lambda: self.game.pause())
+
+    def _resume(self) -> None:
+        if self.paused:
+            self._paused_seconds += self.at - self._paused_at
+            self.paused_because = None
+            self.outputs.playing = self.is_live
+            self._call(lambda: self.game.resume())
+
+    def _call(self, action: Callable[[], object]) -> None:
+        if self.open:
+            self._ask(action, None)
+            because, self._pause_wanted = self._pause_wanted, None
+            if because is not None:
+                self._pause(because)
+
+    def _ask(self, question: Callable[[], T], otherwise: T) -> T:
+        """The only way into a game's code."""
+        try:
+            return question()
+        except BaseException as error:  # a game may call sys.exit, or raise anything at all
+            if self.open:
+                self._crash(error)
+            return otherwise
+
+    def _crash(self, error: BaseException) -> None:
+        if not isinstance(error, Exception):
+            what = "called exit()" if isinstance(error, SystemExit) else f"raised {type(error)}"
+            cause, error = error, RuntimeError(f"it {what}")
+            error.__cause__ = cause
+        self.error = self.error or error
+        self._end("error")
+        log.error("%s raised, and was ended", self.initial.name, exc_info=error)
+
+    def _end(self, outcome: str) -> None:
+        self._host.halt()
+        self.outputs.playing = False
+        if self.is_live:
+            self.result = Result(outcome)
+            self.outputs.held_back = SOUNDS
+            self._call(lambda: self.game.stop())
+        self.outputs.open = False

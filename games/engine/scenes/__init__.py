@@ -1,0 +1,1 @@
+"""The engine's states: one for each `screen` of the status."""

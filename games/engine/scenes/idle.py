@@ -1,0 +1,241 @@
+"""The scenes in which nobody is playing: the title, attract mode, and the dark."""
+
+import logging
+import math
+from collections.abc import Iterator, Sequence
+
+from funfair.games.core.events import Event, Tilt
+from funfair.games.engine.host import LobbyHost
+from funfair.games.engine.lobby import attract
+from funfair.games.engine.lobby.boards import Place
+from funfair.games.engine.lobby.covers import Banner, Notice
+from funfair.games.engine.lobby.picture import STEP_SECONDS
+from funfair.games.engine.lobby.posters import Poster
+from funfair.games.engine.output_set import DISPLAYS, SOUNDS
+from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Director, Scene, with_more
+from funfair.games.kit._devices import KINDS
+from funfair.games.kit.peer import PeerWaiting
+
+log = logging.getLogger("funfair.games")
+
+NOTICE_SECONDS = 10.0
+STAND_IN_AFTER_SECONDS = 5.0
+HINT_EVERY_SECONDS = 6.0
+HINT_SECONDS = 2.0
+WAKING_TILT_G = 0.2
+
+
+class Dark(Scene):
+    def begin(self) -> None:
+        runner = self.engine.runner
+        # A run that never begins still clears the displays.
+        self.new_run(self.engine.game, "show_title").outputs.blank()
+        runner.close()
+        self.engine.host.listen(())
+
+
+class Closed(Dark):
+    screen = "closed"
+
+
+class Blank(Dark):
+    screen = "blank"
+
+    def heard(self, event: Event) -> None:
+        if event.by_player:
+            self.engine.show_title()
+
+
+class Title(Scene):
+    screen = "title"
+
+    def __init__(self, engine: Director, muted: bool, notice: Notice | None) -> None:
+        super().__init__(engine)
+        self._muted = muted
+        self._notice = notice
+        self._down_since: float | None = None
+
+    def begin(self) -> None:
+        engine = self.engine
+        engine.touched_at = self.since
+        self._run = run = self.new_run(engine.game, "show_title")
+        engine.host.listen(engine.setup.games[engine.game].needs.on_title)
+        run.outputs.held_back = SOUNDS if self._muted else ()
+        run.begin("show_title")
+        run.outputs.held_back = ()
+
+    def pressed(self, button: str) -> None:
+        engine, self._notice = self.engine, None
+        if button == "start":
+            engine.start()
+        elif button == "select" and (following := self._next_game()):
+            engine.game = engine.wanted_game = following
+            engine.show_title()
+        else:
+            super().pressed(button)
+
+    def follow(self) -> None:
+        engine = self.engine
+        engine.note_error(engine.game, "show_title", self._run.error)
+        if not engine.trouble(engine.game):
+            self._down_since = None
+        elif self._down_since is None:
+            self._down_since = engine.clock()
+
+    @property
+    def due(self) -> float:
+        return min(self._blank_at, self._attract_at, self._stand_in_at)
+
+    def time_up(self) -> None:
+        engine, now = self.engine, self.engine.clock()
+        if now >= self._blank_at:
+            engine.enter(Blank(engine))
+        elif now >= self._stand_in_at and (following := self._next_game()):
+            log.warning("%s cannot run, so %s is offered", engine.game, following)
+            engine.game = following
+            engine.show_title(muted=True)
+        elif engine.lobby is not None:
+            engine.enter(Attract(engine, engine.lobby, self.details()))
+
+    def covering(self, now: float) -> Covering:
+        engine = self.engine
+        if trouble := engine.trouble(engine.game):
+            prompt = "select: other games" if self._can_select else ""
+            return Notice("check", trouble.device.replace("_", " "), prompt), math.inf
+        if self._notice and now < self.since + NOTICE_SECONDS:
+            return self._notice, self.since + NOTICE_SECONDS
+        if not self._run.open:
+            return Poster(engine.setup.games[engine.game].title), math.inf
+        if engine.setup.attract_seconds is None or not self._can_select:
+            return UNCOVERED
+        hint_ends = now + HINT_EVERY_SECONDS - (now - self.since) % HINT_EVERY_SECONDS
+        if now >= hint_ends - HINT_SECONDS:
+            return Banner("select: more", brief="select >"), hint_ends
+        return None, hint_ends - HINT_SECONDS
+
+    def _next_game(self) -> str | None:
+        others = [name for name in self.engine.games_that_can_run() if name != self.engine.game]
+        return others[0] if others else None
+
+    @property
+    def _can_select(self) -> bool:
+        return "select" in self.engine.setup.wiring.buttons and self._next_game() is not None
+
+    @property
+    def _last_seen(self) -> float:
+        return max(self.engine.touched_at, self.engine.runner.player_seen_at)
+
+    @property
+    def _blank_at(self) -> float:
+        return self._last_seen + self.engine.setup.blank_seconds
+
+    @property
+    def _attract_at(self) -> float:
+        seconds = self.engine.setup.attract_seconds
+        if seconds is None or self.engine.lobby is None or self._down_since is not None:
+            return math.inf
+        invited = any(map(_is_an_invitation, self.engine.host.readings.values()))
+        return math.inf if invited else self._last_seen + seconds
+
+    @property
+    def _stand_in_at(self) -> float:
+        if self.engine.setup.attract_seconds is None or self._down_since is None:
+            return math.inf
+        return self._down_since + STAND_IN_AFTER_SECONDS if self._next_game() else math.inf
+
+
+class Attract(Scene):
+    """The games on show reach only the displays, so nothing sounds, moves or is stored."""
+
+    screen = "attract"
+
+    def __init__(self, engine: Director, lobby: LobbyHost, title_details: bytes) -> None:
+        super().__init__(engine)
+        self._lobby = lobby
+        self._title_details = title_details
+        self._pages = self._rounds()
+        self._level: Tilt | None = None
+
+    def begin(self) -> None:
+        self.engine.host.listen(("accelerometer", "touch"))
+        self._turn_page()
+
+    def heard(self, event: Event) -> None:
+        engine = self.engine
+        if event.by_player or self._is_a_tilt(event):
+            if not engine.trouble(self._page.game):
+                engine.game = self._page.game
+            engine.show_title()
+        elif _is_an_invitation(event):
+            engine.show_title(muted=True)
+
+    def follow(self) -> None:
+        engine = self.engine
+        if self._page.role:
+            engine.note_error(self._page.game, self._page.role, self._run.error)
+        if engine.game != engine.wanted_game and not engine.trouble(engine.wanted_game):
+            engine.game = engine.wanted_game
+        if engine.trouble(engine.game):
+            engine.show_title(muted=True)
+
+    @property
+    def due(self) -> float:
+        return min(self._blank_at, self._turned_at + self._page.seconds)
+
+    def time_up(self) -> None:
+        if self.engine.clock() >= self._blank_at:
+            self.engine.enter(Blank(self.engine))
+        else:
+            self._turn_page()
+
+    def covering(self, now: float) -> Covering:
+        if self._page.role and self._run.open:
+            return UNCOVERED
+        step = int((now - self._turned_at) / STEP_SECONDS + 1e-6)
+        return self._page.picture(step), self._turned_at + (step + 1) * STEP_SECONDS
+
+    def details(self) -> bytes:
+        return self._details
+
+    def _rounds(self) -> Iterator[attract.Page]:
+        engine = self.engine
+        while True:
+            games = list(dict.fromkeys([engine.game, *engine.games_that_can_run()]))
+            offers = engine.setup.games
+            titles = [offers[name].title for name in games]
+            for name in (name for name in games if not engine.trouble(name) or name == engine.game):
+                yield from attract.pages_of(name, offers[name], self._boards(name))
+                if len(games) > 1 and "select" in engine.setup.wiring.buttons:
+                    after = games.index(name) + 1
+                    yield attract.more_games(name, titles[after:] + titles[:after])
+
+    def _boards(self, game: str) -> Iterator[tuple[str, Sequence[Place]]]:
+        """Each is read when its turn comes, so a name that has been blanked is not shown again."""
+        yield "today", self._lobby.board(game, today=True)
+        yield "all time", self._lobby.board(game, today=False)
+        yield "venue", self._lobby.venue_board(game)
+
+    def _turn_page(self) -> None:
+        self._page = page = next(self._pages)
+        self._turned_at = self.engine.clock()
+        self._details = with_more(self._title_details, showing=page.game, page=page.name)
+        self._run = run = self.new_run(page.game, page.role or "show_title")
+        run.may_clear_best = False
+        run.outputs.held_back = KINDS.keys() - DISPLAYS
+        if page.role:
+            run.begin(page.role)
+
+    def _is_a_tilt(self, event: Event) -> bool:
+        if not isinstance(event, Tilt):
+            return False
+        level = self._level = self._level or event
+        return math.dist((event.x, event.y, event.z), (level.x, level.y, level.z)) > WAKING_TILT_G
+
+    @property
+    def _blank_at(self) -> float:
+        return self.engine.touched_at + self.engine.setup.blank_seconds
+
+
+def _is_an_invitation(event: Event) -> bool:
+    """Another cabinet is waiting for a rival, which only a title screen can say."""
+    return isinstance(event, PeerWaiting) and event.game is not None

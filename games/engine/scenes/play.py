@@ -1,0 +1,242 @@
+"""The scenes of a play: the game itself, and signing its score."""
+
+import math
+
+from funfair.games.core.events import Event, Press, Release, Touch
+from funfair.games.engine.directions import Directions
+from funfair.games.engine.host import LobbyHost
+from funfair.games.engine.lobby import initials
+from funfair.games.engine.lobby.boards import BoardPicture
+from funfair.games.engine.lobby.covers import Banner, Notice, ResultCard
+from funfair.games.engine.run import Paused, Result
+from funfair.games.engine.scenes.scene import (
+    DEAF_SECONDS,
+    UNCOVERED,
+    Covering,
+    Director,
+    Scene,
+    with_more,
+)
+from funfair.games.kit._devices import KINDS
+from funfair.games.kit.air import AirMoved, StrokeEnded
+
+BY_REQUEST = "requested"
+DEAF_SECONDS_WHEN_OVER = 2.0
+RESULT_SECONDS = 15.0
+INITIALS_AFTER_SECONDS = 2.5
+SIGNED_SECONDS = 8.0
+COUNTDOWN_SECONDS = 15.0
+# The cabinet's own result screen takes turns with the game's last picture.
+RESULT_CARD_AFTER_SECONDS = 0.5
+RESULT_CARD_SECONDS = 5.0
+RESULT_TURN_SECONDS = 7.0
+
+AFTERWARDS = {
+    "abandoned": Notice("game ended", "nobody was playing"),
+    "error": Notice("sorry", "the game broke"),
+}
+
+
+class Play(Scene):
+    screen = "game"
+
+    def __init__(self, engine: Director, player: str | None, seed: int) -> None:
+        super().__init__(engine)
+        self.phase = "playing"
+        self._player = player
+        self._seed = seed
+        self._offer = engine.setup.games[engine.game]
+        self._ended_at = self._initials_at = math.inf
+        self._air_waits = False
+
+    def begin(self) -> None:
+        engine = self.engine
+        engine.touched_at = self.since
+        self._run = run = self.new_run(engine.game, "start", self._seed)
+        engine.host.listen(self._offer.devices)
+        engine.host.play_began(run.initial, self._player)
+        engine.host.allow(self._offer.devices)
+        run.begin()
+
+    def pressed(self, button: str) -> None:
+        match self.phase, button:
+            case "playing", "start" if self._run.start_pauses:
+                self.heard(Paused(BY_REQUEST))
+            case "paused", "start":
+                self.engine.resume()
+            case "over", "start":
+                self.engine.start()
+            case "over", "select":
+                self.engine.show_title()
+            case "playing" | "over", _:
+                super().pressed(button)
+
+    def heard(self, event: Event) -> None:
+        if event._trip:
+            super().heard(Paused(event._trip))
+        if isinstance(event, AirMoved | StrokeEnded):
+            self._air_waits = isinstance(event, AirMoved) and event.waiting
+        super().heard(event)
+
+    def follow(self) -> None:
+        engine, run = self.engine, self._run
+        if run.is_live and not run.paused and (trouble := engine.trouble(engine.game)):
+            self.heard(Paused(f"{trouble.device} is down"))
+        if run.result is None:
+            self.phase = "paused" if run.paused else "playing"
+            return
+        engine.note_error(engine.game, "start", run.error)
+        if self.phase != "over":
+            self._end(run.result)
+        if not run.open:
+            engine.show_title(muted=True, notice=AFTERWARDS.get(run.result.outcome))
+
+    @property
+    def due(self) -> float:
+        if self.phase == "over":
+            return min(self._ended_at + RESULT_SECONDS, self._initials_at)
+        engine = self.engine
+        return max(engine.touched_at, engine.runner.player_seen_at) + self._patience
+
+    def time_up(self) -> None:
+        engine = self.engine
+        if engine.clock() >= self._initials_at and engine.lobby is not None:
+            engine.enter(Initials(engine, engine.lobby))
+        else:
+            engine.stop("abandoned")
+
+    def covering(self, now: float) -> Covering:
+        if (result := self._run.result) is not None:
+            return UNCOVERED if self._offer.game.shows_result else self._result_card(result, now)
+        due = self.due
+        countdown_from = due - min(COUNTDOWN_SECONDS, self._patience / 2)
+        left = math.ceil(due - now - 1e-6) if now >= countdown_from else None
+        until = countdown_from if left is None else due - left + 1
+        if self.phase == "paused":
+            return self._pause_notice(left), until
+        if left is not None:
+            return Banner(f"play on? {left}", words=f"End {left}"), until
+        return Banner("emptying balloon") if self._air_waits else None, until
+
+    @property
+    def _patience(self) -> float:
+        setup = self.engine.setup
+        return setup.pause_seconds if self.phase == "paused" else setup.abandon_seconds
+
+    def _end(self, result: Result) -> None:
+        engine, lobby = self.engine, self.engine.lobby
+        engine.host.play_ended(self._run, result)
+        self.phase, self._ended_at = "over", engine.clock()
+        engine.deaf_until = self._ended_at + DEAF_SECONDS_WHEN_OVER
+        can_ask = engine.setup.initials and engine.setup.wiring.devices & initials.SHOWN_ON
+        if can_ask and self._player is None and lobby and _board_reached(lobby, engine.game):
+            engine.deaf_until = self._initials_at = self._ended_at + INITIALS_AFTER_SECONDS
+
+    def _pause_notice(self, seconds_left: int | None) -> Notice:
+        countdown = "" if seconds_left is None else f"ends in {seconds_left}"
+        if trouble := self.engine.trouble(self.engine.game):
+            return Notice("check", countdown or trouble.device.replace("_", " "))
+        because = self._run.paused_because or ""
+        told = "" if because == BY_REQUEST or because.endswith(" is down") else because
+        return Notice("paused", countdown or told, "press start")
+
+    def _result_card(self, result: Result, now: float) -> Covering:
+        first = self._ended_at + RESULT_CARD_AFTER_SECONDS
+        turn = first + (now - first + 1e-6) // RESULT_TURN_SECONDS * RESULT_TURN_SECONDS
+        if now + 1e-6 >= turn + RESULT_CARD_SECONDS:
+            return None, turn + RESULT_TURN_SECONDS
+        best = self.engine.host.best(self.engine.game)
+        is_new_best = result.score is not None and self._run.best != best == result.score
+        return ResultCard(*result, is_new_best), turn + RESULT_CARD_SECONDS
+
+
+class Initials(Scene):
+    """The finished game stays beneath it, unseen and unheard. Its score is stored already."""
+
+    screen = "initials"
+    phase = "over"
+
+    def __init__(self, engine: Director, lobby: LobbyHost) -> None:
+        super().__init__(engine)
+        self._lobby = lobby
+        self._directions = Directions(from_level=True)  # a maze ends with the cabinet tilted
+        self._entry = initials.Entry(self.since, engine.setup.wiring)
+        self._signed_at: float | None = None
+
+    def begin(self) -> None:
+        engine = self.engine
+        if engine.runner.run is not None:
+            engine.runner.run.outputs.held_back = KINDS.keys()
+        engine.host.listen(initials.INPUTS)
+        engine.deaf_until = self.since + DEAF_SECONDS
+        self._beep(initials.ASKING)
+
+    def leave(self) -> None:
+        if self._signed_at is None and self._entry.name:
+            self._lobby.sign(self._entry.name)
+
+    def pressed(self, button: str) -> None:
+        if self._signed_at is None:
+            super().pressed(button)
+        elif button == "start":
+            self.engine.start()
+        elif button == "select":
+            self.engine.show_title()
+
+    def heard(self, event: Event) -> None:
+        if self._signed_at is not None:
+            return
+        entry, now = self._entry, self.engine.clock()
+        was_leaning, direction = self._directions.leaning, self._directions.of(event)
+        if event == Press("start"):
+            entry.confirm(now)
+        elif isinstance(event, Touch):
+            entry.touch(event, now)
+        elif direction or event == Press("select"):
+            entry.hold(-1 if direction and direction.way in ("up", "left") else 1, now)
+        else:
+            if isinstance(event, Release) or (was_leaning and not self._directions.leaning):
+                entry.let_go()
+            return
+        self._beep(initials.SIGNED if entry.complete else initials.CLICK)
+        if entry.complete:
+            self.leave()
+            self._signed_at = now
+            self.engine.deaf_until = now + DEAF_SECONDS_WHEN_OVER
+
+    @property
+    def due(self) -> float:
+        if self._signed_at is not None:
+            return self._signed_at + SIGNED_SECONDS
+        return min(self._entry.gives_up_at, self._entry.steps_at)
+
+    def time_up(self) -> None:
+        now = self.engine.clock()
+        if self._signed_at is None and now < self._entry.gives_up_at:
+            self._entry.step_on(now)
+        else:
+            self.engine.show_title(muted=True)
+
+    def covering(self, now: float) -> Covering:
+        game = self.engine.game
+        if self._signed_at is None:
+            return self._entry.picture(now)
+        label = _board_reached(self._lobby, game) or "today"
+        places = tuple(self._lobby.board(game, today=label == "today"))
+        return BoardPicture(self.engine.setup.games[game].title, label, places, None), math.inf
+
+    def details(self) -> bytes:
+        entry = self._entry
+        letter = None if entry.complete else entry.letter
+        return with_more(super().details(), initials=entry.name, letter=letter)
+
+    def _beep(self, notes: tuple[tuple[float, float], ...]) -> None:
+        if (buzzer := self.engine.host.drivers.get("buzzer")) is not None:
+            buzzer.play(notes)
+
+
+def _board_reached(lobby: LobbyHost, game: str) -> str | None:
+    for label, today in (("all time", False), ("today", True)):
+        if any(place.is_last_play for place in lobby.board(game, today)):
+            return label
+    return None

@@ -1,0 +1,127 @@
+"""What the engine's states share. Each is one value of `screen` in the status."""
+
+import math
+from collections.abc import Callable, Collection
+from typing import ClassVar, Literal, Protocol
+
+import msgspec
+
+from funfair.games.core.events import Event, Press, Release
+from funfair.games.engine.host import DeviceDownError, Host, LobbyHost, Setup
+from funfair.games.engine.lobby.covers import Notice
+from funfair.games.engine.lobby.posters import Backdrop
+from funfair.games.engine.output_set import Cover
+from funfair.games.engine.run import InitialState, Role, Run
+from funfair.games.engine.runner import Runner
+
+Phase = Literal["idle", "playing", "paused", "over"]
+ScreenName = Literal["title", "attract", "game", "initials", "staff", "closed", "blank"]
+Covering = tuple[Cover | None, float]
+"""What covers the screens, and the time until which it does."""
+
+DEAF_SECONDS = 0.5  # children press twice
+UNCOVERED: Covering = (None, math.inf)
+
+
+class Director(Protocol):
+    """The engine, as a scene sees it."""
+
+    setup: Setup
+    host: Host
+    lobby: LobbyHost | None
+    runner: Runner
+    clock: Callable[[], float]
+    game: str
+    """The chosen game."""
+    wanted_game: str
+    """The chosen game, unless another stands in while it cannot run."""
+    touched_at: float
+    deaf_until: float
+    """Until then, `start` and `select` are ignored."""
+
+    def enter(self, scene: "Scene") -> None: ...
+
+    def show_title(self, muted: bool = False, notice: Notice | None = None) -> None: ...
+
+    def start(self) -> None: ...
+
+    def resume(self) -> None: ...
+
+    def stop(self, outcome: str = ...) -> None: ...
+
+    def trouble(self, game: str) -> DeviceDownError | None: ...
+
+    def games_that_can_run(self) -> list[str]: ...
+
+    def note_error(self, game: str, role: Role, error: Exception | None) -> None: ...
+
+
+class Scene:
+    screen: ClassVar[ScreenName]
+    phase: Phase = "idle"
+
+    def __init__(self, engine: Director) -> None:
+        self.engine = engine
+        self.since = engine.clock()
+        self._owed_releases: set[str] = set()
+
+    def begin(self) -> None:
+        """It has become the engine's scene."""
+
+    def leave(self) -> None:
+        """Another is about to."""
+
+    @property
+    def due(self) -> float:
+        """When `time_up` is to be called."""
+        return math.inf
+
+    def time_up(self) -> None:
+        pass
+
+    def pressed(self, button: str) -> None:
+        """Any button but `stop`."""
+        self._owed_releases.add(button)
+        self.heard(Press(button))
+
+    def released(self, button: str) -> None:
+        if button in self._owed_releases:
+            self._owed_releases.discard(button)
+            self.heard(Release(button))
+
+    def heard(self, event: Event) -> None:
+        self.engine.runner.deliver(event)
+
+    def follow(self) -> None:
+        """Something has happened: act on what the run and the devices have come to."""
+
+    def covering(self, now: float) -> Covering:
+        return UNCOVERED
+
+    def details(self) -> bytes:
+        run = self.engine.runner.run
+        return run.details() if run else b"{}"
+
+    # What a subclass may use.
+
+    def new_run(self, game: str, role: Role, seed: int | None = None) -> Run:
+        """Put a run of the game in the place of any other. It has not begun."""
+        engine = self.engine
+        setup, host, offer = engine.setup, engine.host, engine.setup.games[game]
+        seed = engine.runner.generation if seed is None else seed
+        readings = tuple(host.readings.values())
+        initial = InitialState(
+            game, offer.game, offer.settings, setup.wiring, seed, host.best(game), readings
+        )
+        run = engine.runner.replace(initial, digests=role == "start")
+        unused: Collection[str] = {"matrix", "lcd"} - set(offer.devices)
+        if setup.attract_seconds is None:
+            unused = {"lcd"}.intersection(unused)
+        elif role != "start":
+            unused = ("matrix", "lcd")
+        run.outputs.backdrops = dict.fromkeys(unused, Backdrop(offer.title, offer.game.how_to_play))
+        return run
+
+
+def with_more(details: bytes, **more: object) -> bytes:
+    return msgspec.json.encode(msgspec.json.decode(details) | more)
