@@ -12,7 +12,7 @@ from pathlib import Path
 from funfair.games import kit
 
 HERE = Path(__file__).parent
-RELEASED = HERE.parents[1] / "released/38f4a8e/public_face.txt"
+RELEASED = sorted(HERE.parents[1].glob("released/*/public_face.txt"))
 
 
 def signature(function):
@@ -65,7 +65,7 @@ def takes_the_same_calls(old, new):
 
 def test_all_that_was_released_is_still_there():
     face = public_face()
-    released = RELEASED.read_text().splitlines()
+    released = [line for file in RELEASED for line in file.read_text().splitlines()]
     assert [
         old for old in released if not any(takes_the_same_calls(old, new) for new in face)
     ] == []
