@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from funfair.daemon import paths
-from funfair.daemon.doctor import boot_settings, gamepads, tv
+from funfair.daemon.doctor import boot_settings, gamepads, sound, tv
 from funfair.daemon.doctor.config_txt import board_of
 from funfair.daemon.doctor.machine import Machine
 from funfair.daemon.doctor.problem import APPLY, REINSTALL, Problem, as_problem
@@ -248,7 +248,7 @@ CHECKS: dict[str, Callable[[Machine, Requirements], Iterator[Problem]]] = {
     "Outputs after a crash": outputs_after_a_crash,
     "Libraries": libraries,
     "TV": tv.screen,
-    "Sound": tv.sound,
+    "Sound": sound.check,
     "Gamepads and keyboards": gamepads.gamepads,
     "Power": power,
     "Service": units,

@@ -31,6 +31,7 @@ class Check(msgspec.Struct, tag=True):
 class Answer(msgspec.Struct):
     trouble: str | None = None
     warnings: list[str] = []
+    note: str | None = None
 
 
 class Port(Protocol):
@@ -82,8 +83,8 @@ class Helper(Protocol):
 
     warnings: list[str]
 
-    def check(self) -> None:
-        """Open the device if it is not open."""
+    def check(self) -> str | None:
+        """Open the device if it is not open. It may return a note for the owner."""
 
     def take(self, message: Any) -> None: ...
 
@@ -122,7 +123,7 @@ def _answer(helper: Helper, failure: str | None) -> Answer:
     """A failure since the last answer is told even if the device opens again."""
     answer = Answer(failure)
     try:
-        helper.check()
+        answer.note = helper.check()
     except DeviceError as error:
         answer.trouble = str(error)
     # A file's name need not be valid text.

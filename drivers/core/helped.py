@@ -25,6 +25,7 @@ class HelperProcess:
         self.asked = 0
         self.answered = 0
         self.trouble = (0, "")  # the last answer that told of any, and what it said
+        self.note: str | None = None
         self._name = name
         self._port = port
 
@@ -46,6 +47,7 @@ class HelperProcess:
             while (data := self._port.receive()) is not None:
                 answer = msgspec.msgpack.decode(data, type=Answer)
                 self.answered += 1
+                self.note = answer.note
                 if answer.trouble:
                     self.trouble = (self.answered, answer.trouble)
                 for warning in answer.warnings:
@@ -114,6 +116,7 @@ class HelpedDriver(Driver):
         question = helper.asked = helper.asked + 1
         while helper.count_answers() < question:
             yield wait()
+        self.set_note(helper.note)
         answer, cause = helper.trouble
         if answer >= question:
             raise DeviceError(cause)

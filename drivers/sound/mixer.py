@@ -16,6 +16,7 @@ MUSIC_SHARE, NOTES_SHARE = 0.48, 0.28  # together they just fit, at the loudest
 class Mixer:
     def __init__(self, warn: Callable[[str], object]) -> None:
         self._warn = warn
+        self.is_silent = True
         self._gain = 0.0
         self._folder: Path | None = None
         self._music: Iterator[float] = iter(())
@@ -40,6 +41,7 @@ class Mixer:
         music, notes = self._gain * MUSIC_SHARE, self._gain * NOTES_SHARE
         pairs = zip_longest(islice(self._music, count), islice(self._notes, count), fillvalue=0.0)
         levels = [int(first * music + second * notes) for first, second in pairs]
+        self.is_silent = not levels
         if levels and not -PEAK <= min(levels) <= max(levels) <= PEAK:
             levels = [max(-PEAK, min(PEAK, level)) for level in levels]
         return array("h", levels).tobytes().ljust(2 * count, b"\0")

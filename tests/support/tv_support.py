@@ -25,6 +25,15 @@ CARDS = {
     "hdmi1": "[vc4hdmi1       ]: vc4-hdmi - vc4-hdmi-1",
     "usb": "[UACDemoV10     ]: USB-Audio - UACDemoV1.0",
     "webcam": "[Webcam         ]: USB-Audio - C270 HD Webcam",
+    "pad": "[Controller     ]: USB-Audio - DualSense Wireless Controller",
+    "hat": "[sndrpihifiberry]: RPi-simple - snd_rpi_hifiberry_dac",
+}
+USB_IDS = {"usb": "1908:2070", "pad": "054c:0ce6"}
+EDIDS = {
+    "tv": bytes(128) + b"\x02\x03\x20\xf0" + bytes(124),
+    "monitor": bytes(128) + b"\x02\x03\x20\xb0" + bytes(124),
+    "dvi": bytes(128),
+    "forced": b"",
 }
 requests = []
 
@@ -91,15 +100,18 @@ def write(path, text=""):
     path.chmod(0o664)
 
 
-def fit_cards(root, names, tv):
+def fit_cards(root, names, tv, screen="tv"):
     """Give a made-up Pi these sound cards, and a TV on HDMI socket 1, 2 or None."""
     lines = [f" {n} {CARDS[name]}\n{'':22}More\n" for n, name in enumerate(names.split())]
     write(root / "proc/asound/cards", "".join(lines) or "--- no soundcards ---\n")
     for n, name in enumerate(names.split()):
         write(root / f"dev/snd/pcmC{n}D0{'c' if name == 'webcam' else 'p'}")
+        if name in USB_IDS:
+            write(root / f"proc/asound/card{n}/usbid", USB_IDS[name] + "\n")
     for n in (1, 2):
         status = root / f"sys/class/graphics/fb0/device/drm/card1/card1-HDMI-A-{n}/status"
         write(status, "connected\n" if n == tv else "disconnected\n")
+        status.with_name("edid").write_bytes(EDIDS[screen] if n == tv else b"")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from funfair.daemon.doctor import tv
+from funfair.daemon.doctor import sound, tv
 from funfair.daemon.doctor.machine import Machine
 from funfair.daemon.doctor.requirements import Requirements
 from funfair.drivers.matrix.hub75 import MatrixSettings
@@ -44,7 +44,7 @@ class Pi:
             return f"ActiveState={self.units.get(command.split()[-1], 'inactive')}"
 
         machine, needs = Machine(self.root, lambda _name: True, show), Requirements(self.devices)
-        problems = [*tv.screen(machine, needs), *tv.sound(machine, needs)]
+        problems = [*tv.screen(machine, needs), *sound.check(machine, needs)]
         return "\n".join(f"{what} -> {fix}" for what, fix in problems)
 
 
@@ -73,6 +73,10 @@ def test_a_healthy_pi_has_no_problems(pi, output):
         (lambda pi: write(pi.root / "etc/funfair/sounds/002.mp3"), "002.mp3 holds no MP3"),
         (lambda pi: pi.units.update({"display-manager.service": "active"}), "a desktop"),
         (lambda pi: pi.units.clear(), "console helper's socket is closed"),
+        (lambda pi: fit_cards(pi.root, "pad", 1), "nothing to play the sound on"),
+        (lambda pi: fit_cards(pi.root, "hdmi0", 1, "dvi"), "no speaker, or is on DVI"),
+        (lambda pi: write(pi.root / "proc/cmdline", "ro video=HDMI-A-1:1280x720@60D"), "the D off"),
+        (lambda pi: write(pi.root / "proc/cmdline", "video=HDMI-A-1:D,rotate=90 ro"), "the D off"),
         (lambda pi: pi.play_to("usb"), "no USB speaker"),
     ],
 )
