@@ -102,7 +102,7 @@ class Service:
             ControlMethods(cabinet, self._workshop, self._log.recent, self._reload_soon),
             SimMethods(cabinet),
             self._storage,
-            VenueMethods(cabinet.set_venue_scores),
+            VenueMethods(cabinet.set_venue_scores, cabinet.set_venue_problems),
             WorkshopMethods(self._workshop),
         ]
         server = Server(self._listener.socket, interfaces, RealTime())

@@ -25,6 +25,7 @@ from funfair.games.engine import Engine
 log = logging.getLogger(__name__)
 
 LOOK_AT_THE_CLOCK_SECONDS = 5.0
+VENUE_PROBLEM_SECONDS = 30.0  # a bridge that has died cannot take its problems back
 STUCK_SECONDS = 2.0
 GAME_IS_STUCK = "the game does not return from a call; restart Funfair"
 
@@ -57,6 +58,7 @@ class Cabinet:
         self._opener = Opener(self._overrides, time.wall)
         self._next_look: Timer | None = None
         self._born = time.now()
+        self._venue_problems: tuple[Sequence[str], float] = (), self._born
         self.game = GameThread(self._host, time)
         self.loaded = self.scores.sync()
         self.configure(config)
@@ -105,9 +107,13 @@ class Cabinet:
     def set_venue_scores(self, scores: Sequence[VenueScore]) -> None:
         self.lobby.venue_scores = scores
 
+    def set_venue_problems(self, problems: Sequence[str]) -> None:
+        self._venue_problems = problems, self.time.now() + VENUE_PROBLEM_SECONDS
+
     def state(self) -> dict[str, object]:
         """The part of the status whose changes a watcher is told of."""
         snapshot = self.game.snapshot
+        venue_problems, lapse_at = self._venue_problems
         problems = (
             *self.config.warnings,
             *self.calibrations.problems.copy().values(),
@@ -115,6 +121,7 @@ class Cabinet:
             self._recorder.problem,
             self._overrides.problem,
             self._opener.problem,
+            *(venue_problems if self.time.now() < lapse_at else ()),
             *self.hardware.held.problems,
             *snapshot.problems,
             GAME_IS_STUCK if self.game.thread.busy_seconds > STUCK_SECONDS else None,

@@ -10,8 +10,10 @@ from funfair.daemon.control.varlink import Interface
 
 MOST_SCORES = 100
 MOST_OF_A_GAME = 5
+MOST_PROBLEMS = 10
 
 Text = Annotated[str, Meta(max_length=64)]
+Problem = Annotated[str, Meta(min_length=1, max_length=255)]
 
 
 class VenueScore(Struct, frozen=True, kw_only=True):
@@ -28,8 +30,11 @@ class VenueScore(Struct, frozen=True, kw_only=True):
 class VenueMethods(Interface):
     name = "org.funfair.venue"
 
-    def __init__(self, show: Callable[[list[VenueScore]], object]) -> None:
+    def __init__(
+        self, show: Callable[[list[VenueScore]], object], report: Callable[[list[str]], object]
+    ) -> None:
         self._show = show
+        self._report = report
 
     def set_scores(self, scores: Annotated[list[VenueScore], Meta(max_length=MOST_SCORES)]) -> None:
         places: Counter[str] = Counter()
@@ -39,3 +44,8 @@ class VenueMethods(Interface):
             if places[score.game] <= MOST_OF_A_GAME:
                 kept.append(score)
         self._show(kept)
+
+    def set_problems(
+        self, problems: Annotated[list[Problem], Meta(max_length=MOST_PROBLEMS)]
+    ) -> None:
+        self._report(problems)

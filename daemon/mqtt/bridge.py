@@ -4,14 +4,21 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
 from funfair.daemon.mqtt.broker import Broker, BrokerError
 from funfair.daemon.mqtt.commands import Command, parse_command
 from funfair.daemon.mqtt.discovery import ONLINE_SECONDS, describe
 from funfair.daemon.mqtt.follower import DaemonError, Follower
-from funfair.daemon.mqtt.messages import MessageError, encode, printable
+from funfair.daemon.mqtt.messages import (
+    LONGEST_PROBLEM,
+    MessageError,
+    State,
+    decode,
+    encode,
+    printable,
+)
 from funfair.daemon.mqtt.neighbours import Neighbours
 from funfair.daemon.mqtt.play_feed import PlayFeed
 from funfair.daemon.mqtt.session import Delivery, Session, new_client_id
@@ -38,7 +45,9 @@ class Bridge:
         self._neighbours = Neighbours(self._cabinet)
         self._commands: asyncio.Queue[Command] = asyncio.Queue(MOST_WAITING_COMMANDS)
         self._published: dict[str, bytes] = {}
+        self._announced: set[str] = set()  # the games that Home Assistant may have a sensor for
         self._shown: object = None
+        self._reported: object = None
         self._complaint: str | None = None
         self._twin_until = 0.0
 
@@ -50,11 +59,14 @@ class Bridge:
                 await self._cabinet.seen.wait()
                 tasks.create_task(self._obey())
                 tasks.create_task(self._on_each_change(self._show_venue))
-                await self._stay_connected(PlayFeed(self._cabinet, self._state_dir))
+                plays = PlayFeed(self._cabinet, self._state_dir)
+                tasks.create_task(self._on_each_change(lambda: self._report_problems(plays)))
+                await self._stay_connected(plays)
         finally:  # with no bridge, a name that is blanked elsewhere would stay on show here
             with contextlib.suppress(DaemonError):
                 if self._cabinet.alive:
                     await self._cabinet.call("venue.SetScores", scores=[])
+                    await self._cabinet.call("venue.SetProblems", problems=[])
 
     async def _stay_connected(self, plays: PlayFeed) -> None:
         while True:
@@ -74,6 +86,9 @@ class Bridge:
         async with session.connected(), asyncio.TaskGroup() as tasks:
             log.info("joined the broker at %s as %s", self._broker, topics.name)
             self._complaint = None
+            for payload in (await session.read(topics["state"])).values():
+                with contextlib.suppress(MessageError):  # an access list may hide the discovery
+                    self._announced |= decode(payload, State).bests.keys()
             await session.subscribe(topics["state"], self._hear_twin, retained=False)
             await session.subscribe(topics["set/#"], self._hear_command)
             await self._meet_neighbours(session)
@@ -97,7 +112,13 @@ class Bridge:
                 next_beat = time.monotonic() + HEARTBEAT_SECONDS
                 published.pop(topics["availability"], None)
                 published.pop(topics["state"], None)
-            for topic, payload in self._to_retain(topics, plays).items():
+            to_retain = self._to_retain(topics, plays)
+            games = set(self._titles)
+            if gone := sorted(self._announced - games):
+                await session.retain(topics.discovery, self._describe(topics, gone))
+                published.pop(topics.discovery, None)
+            self._announced = games
+            for topic, payload in to_retain.items():
                 if published.get(topic) != payload:
                     # A broker that loses power sends no will, so "online" must lapse by itself.
                     lifetime = ONLINE_SECONDS if payload == ONLINE else None
@@ -108,17 +129,35 @@ class Bridge:
 
     def _to_retain(self, topics: Topics, plays: PlayFeed) -> dict[str, bytes]:
         cabinet = self._cabinet
-        twin = f"two cabinets are named {topics.name}; give one another name in its config"
-        state = cabinet.state(*filter(None, (twin if self._has_twin else None, plays.problem)))
-        titles = {game["name"]: game["title"] for game in cabinet.games if not game["lacking"]}
-        choices = [g["name"] for g in cabinet.games if g["offered"] or g["name"] == state.game]
         return {
             topics["boards"]: encode(cabinet.boards),
-            topics.discovery: encode(describe(topics, titles, choices)),
-            topics["state"]: encode(state),
+            topics.discovery: self._describe(topics),
+            topics["state"]: encode(cabinet.state(*self._problems(plays))),
             topics["plays"]: encode(cabinet.plays),
             topics["availability"]: ONLINE if cabinet.alive else OFFLINE,
         }
+
+    @property
+    def _titles(self) -> dict[str, str]:
+        return {game["name"]: game["title"] for game in self._cabinet.games if not game["lacking"]}
+
+    def _describe(self, topics: Topics, gone: Sequence[str] = ()) -> bytes:
+        chosen = self._cabinet.state().game
+        choices = [g["name"] for g in self._cabinet.games if g["offered"] or g["name"] == chosen]
+        return encode(describe(topics, self._titles, choices, gone))
+
+    def _problems(self, plays: PlayFeed) -> list[str]:
+        twin = f"two cabinets are named {self._cabinet.name}; give one another name in its config"
+        problems = (twin if self._has_twin else None, plays.problem)
+        return [printable(problem, LONGEST_PROBLEM) for problem in problems if problem]
+
+    async def _report_problems(self, plays: PlayFeed) -> None:
+        """The daemon forgets them unless they are repeated, in case the bridge has died."""
+        problems = self._problems(plays)
+        news = (problems, self._cabinet.visits, problems and time.monotonic() // HEARTBEAT_SECONDS)
+        if self._cabinet.alive and news != self._reported:
+            self._reported = news
+            await self._cabinet.call("venue.SetProblems", problems=problems)
 
     async def _give_up_name(self, session: Session, topics: Topics) -> None:
         if not self._has_twin:  # else the topics are still in use
@@ -129,17 +168,21 @@ class Bridge:
         raise RenamedError
 
     async def _send_plays(self, session: Session, topics: Topics, plays: PlayFeed) -> None:
-        sent = None
+        sent, visit = None, None
 
         async def send() -> None:
-            nonlocal sent
-            cabinet = self._cabinet
-            if cabinet.alive and cabinet.name == topics.name and (latest := cabinet.plays) != sent:
-                if sent is None:
-                    await plays.resume(session, topics)
+            nonlocal sent, visit
+            cabinet, problem = self._cabinet, plays.problem
+            if not cabinet.alive or cabinet.name != topics.name:
+                return
+            if (visits := cabinet.visits) != visit:  # it may have been restored from a backup
+                await plays.resume(session, topics)
+                sent, visit = None, visits
+            if (latest := cabinet.plays) != sent or not latest.plays:
                 await plays.catch_up(session, topics)
                 sent = latest
-                self._changed()  # it may have met a problem
+            if plays.problem != problem:
+                self._changed()
 
         await self._on_each_change(send)
 

@@ -1,7 +1,7 @@
 """The message from which Home Assistant makes a cabinet into one device."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from funfair.daemon import VERSION
 from funfair.daemon.mqtt.messages import LONGEST_PROBLEM
@@ -13,8 +13,13 @@ LOUDEST = 30
 Component = dict[str, object]
 
 
-def describe(topics: Topics, titles: Mapping[str, str], choices: Sequence[str]) -> object:
-    """`titles` are those of the games that have a best score, and `choices` can be selected."""
+def describe(
+    topics: Topics, titles: Mapping[str, str], choices: Sequence[str], gone: Iterable[str] = ()
+) -> object:
+    """`titles` are those of the games that have a best score, and `choices` can be selected.
+
+    Home Assistant keeps an entity that is merely left out, so games that are `gone` are named.
+    """
 
     def entity(platform: str, name: str, **more: object) -> Component:
         available = {"availability_topic": topics["availability"]}
@@ -67,6 +72,8 @@ def describe(topics: Topics, titles: Mapping[str, str], choices: Sequence[str]) 
     for game, title in titles.items():
         best = f"value_json.bests.get({json.dumps(game)})"
         components[f"best_{game}"] = reading("sensor", f"Best {title}", best, icon="mdi:trophy")
+    for key, component in components.items():
+        component["unique_id"] = f"{topics.device_id}_{key}"
     return {
         "device": {
             "identifiers": [topics.device_id],
@@ -76,8 +83,5 @@ def describe(topics: Topics, titles: Mapping[str, str], choices: Sequence[str]) 
             "sw_version": VERSION,
         },
         "origin": {"name": "Funfair", "sw_version": VERSION},
-        "components": {
-            key: {**component, "unique_id": f"{topics.device_id}_{key}"}
-            for key, component in components.items()
-        },
+        "components": components | {f"best_{game}": {"platform": "sensor"} for game in gone},
     }

@@ -51,9 +51,10 @@ class Follower:
     def state(self, *own_problems: str) -> State:
         status = self._status
         same = ("version", "game", "phase", "screen", "open", "volume", "plays_today")
+        problems = dict.fromkeys((*own_problems, *troubles(status)))  # the status repeats our own
         return State(
             **{key: status[key] for key in same},
-            problems=[*own_problems, *troubles(status)][: messages.MOST_PROBLEMS],
+            problems=list(problems)[: messages.MOST_PROBLEMS],
             bests={game["name"]: game["best"] for game in self.games if not game["lacking"]},
         )
 
@@ -64,9 +65,12 @@ class Follower:
             raise DaemonError(_explain(error)) from error
 
     async def plays_after(self, play_id: int) -> list[Play]:
-        """The next page of the history, the oldest first."""
-        reply = await self.call("control.Plays", after=play_id)
-        return msgspec.convert(reply["plays"], list[Play])
+        """The next page of the history, the oldest first, without bests from the EEPROM."""
+        while page := (await self.call("control.Plays", after=play_id))["plays"]:
+            if plays := [play for play in page if play["outcome"] != RESTORED]:
+                return msgspec.convert(plays, list[Play])
+            play_id = page[-1]["play_id"]
+        return []
 
     async def run(self) -> None:
         complained = None

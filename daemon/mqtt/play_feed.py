@@ -6,7 +6,10 @@ it took one whose answer was lost.
 """
 
 import contextlib
+import hashlib
 import logging
+import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
@@ -16,13 +19,19 @@ from funfair.daemon.mqtt.messages import Message, MessageError, Play, decode, en
 from funfair.daemon.mqtt.session import Session
 from funfair.daemon.mqtt.topics import Topics
 from funfair.daemon.storage.files import replace_file
-from funfair.daemon.storage.scores.plays import RESTORED
+from funfair.daemon.storage.scores.plays import timestamp
 
 log = logging.getLogger(__name__)
 
+LONGEST_STEM = 255 - len(".json.new")  # a file's name has up to 255 bytes, and so has its draft's
+TO_THE_HOUR = len("2026-12-25T18")
+
 
 class Bookmark(Message):
-    """A number alone would not do: after a restore from a backup, numbers are used again."""
+    """A number alone would not do: after a restore from a backup, numbers are used again.
+
+    Before the first play, the number is 0, and the time is when the history was last seen empty.
+    """
 
     play_id: int = 0
     ended_at: str = ""
@@ -31,6 +40,11 @@ class Bookmark(Message):
     def at(cls, play: Play) -> "Bookmark":
         return cls(play.play_id, play.ended_at)
 
+    @classmethod
+    def empty_at(cls, seconds: float) -> "Bookmark":
+        """It is a little early, so that a play of the very same second counts as later."""
+        return cls(0, timestamp(datetime.fromtimestamp(seconds - 2, UTC)))
+
 
 class PlayFeed:
     def __init__(self, cabinet: Follower, state_dir: Path) -> None:
@@ -38,11 +52,13 @@ class PlayFeed:
         self.problem: str | None = None
         self._cabinet = cabinet
         self._state_dir = state_dir
-        self._saved: tuple[Path, Bookmark] | None = None
-        self._mark = next(map(Bookmark.at, cabinet.plays.plays), Bookmark())
+        self._saved: tuple[Path, int, str] | None = None
+        self._mark = next(map(Bookmark.at, cabinet.plays.plays), Bookmark.empty_at(time.time()))
         try:
             self._mark = msgspec.json.decode(self._path.read_bytes(), type=Bookmark)
-            self._saved = self._path, self._mark
+            self._saved = self._path, self._mark.play_id, self._mark.ended_at
+            if self._mark == Bookmark():  # an earlier release noted no time
+                self._mark = Bookmark.empty_at(self._path.stat().st_mtime)
         except FileNotFoundError:
             pass
         except (OSError, ValueError, msgspec.DecodeError) as error:
@@ -50,7 +66,7 @@ class PlayFeed:
         self._save()
 
     async def resume(self, session: Session, topics: Topics) -> None:
-        """Call this first in each session."""
+        """Call this first in each session, and after each start of the daemon."""
         for payload in (await session.read(topics["play"])).values():
             with contextlib.suppress(MessageError):
                 taken = Bookmark.at(decode(payload, Play))
@@ -60,11 +76,14 @@ class PlayFeed:
     async def catch_up(self, session: Session, topics: Topics) -> None:
         try:
             if not await self._is_in_history(self._mark):
+                empty = Bookmark.empty_at(time.time())
+                if not await self._cabinet.plays_after(0):
+                    self._mark = empty
+                    return
                 self._mark = await self._last_play_until(self._mark.ended_at)
             while page := await self._cabinet.plays_after(self._mark.play_id):
                 for play in page:
-                    is_a_play = play.outcome != RESTORED
-                    if is_a_play and not await session.retain(topics["play"], encode(play)):
+                    if not await session.retain(topics["play"], encode(play)):
                         return
                     self._mark = Bookmark.at(play)
                 self._save()
@@ -73,30 +92,37 @@ class PlayFeed:
 
     @property
     def _path(self) -> Path:
-        return self._state_dir / f"{Topics(self._cabinet.name).device_id}.json"
+        stem = Topics(self._cabinet.name).device_id
+        if len(stem) > LONGEST_STEM:
+            stem = f"{stem[:100]}-{hashlib.sha256(stem.encode()).hexdigest()}"
+        return self._state_dir / f"{stem}.json"
 
     async def _is_in_history(self, mark: Bookmark) -> bool:
         if mark.play_id < 1:
-            return True
+            return False
         page = await self._cabinet.plays_after(mark.play_id - 1)
         return bool(page) and Bookmark.at(page[0]) == mark
 
     async def _last_play_until(self, moment: str) -> Bookmark:
-        """For a history that has been replaced, in which only the times can be compared."""
-        mark = Bookmark()
-        while page := await self._cabinet.plays_after(mark.play_id):
-            for play in page:
-                if play.ended_at > moment:
-                    return mark
-                mark = Bookmark.at(play)
+        """For a history that is new or has been replaced, in which only times can be compared."""
+        mark, last = Bookmark(0, moment), 0
+        while page := await self._cabinet.plays_after(last):
+            last = page[-1].play_id
+            if old := [play for play in page if play.ended_at <= moment]:
+                mark = Bookmark.at(old[-1])
         return mark
 
     def _save(self) -> None:
-        if self._saved == (self._path, self._mark):
+        mark = self._mark
+        # To spare the card, the time of an empty history is written only once an hour.
+        saved = self._path, mark.play_id, mark.ended_at[: None if mark.play_id else TO_THE_HOUR]
+        if saved == self._saved:
             return
         try:
             replace_file(self._path, encode(self._mark))
-            self._saved, self.problem = (self._path, self._mark), None
+            if self._saved and self._saved[0] != self._path:  # the cabinet has been renamed
+                self._saved[0].unlink(missing_ok=True)
+            self._saved, self.problem = saved, None
         except OSError as error:
             if not self.problem:
                 self.problem = f"cannot write {self._path}: {error.strerror or error}"

@@ -28,6 +28,16 @@ log = logging.getLogger(__name__)
 KEEPALIVE_SECONDS = 10
 LARGEST_PACKET = 4 * 1024 * 1024  # the broker drops a larger one, which would fill a Pi's memory
 CONNECT = 0  # stands for a packet's number, which CONNECT lacks
+QUIET_SECONDS = 1.0  # this long after the last retained message, no more are expected
+
+_CHECK_LOGIN = f"check the user and {PASSWORD_VARIABLE}"
+_CURES = {
+    "Bad user name or password": _CHECK_LOGIN,
+    "Not authorized": _CHECK_LOGIN,
+    "Unsupported protocol version": "it must speak MQTT 5, as Mosquitto does from version 1.6",
+    "Retain not supported": "turn on its retained messages",
+    "QoS not supported": "let it take messages of QoS 1",
+}
 
 
 def new_client_id() -> str:
@@ -79,7 +89,7 @@ class Session:
             if refusal := await self._answer_to(CONNECT):
                 raise BrokerError(
                     f"the broker at {self._broker} refuses this client ({refusal}); "
-                    f"check the user and {PASSWORD_VARIABLE}"
+                    + _CURES.get(str(refusal), "its own log may say why")
                 )
             yield
         finally:
@@ -109,7 +119,7 @@ class Session:
     async def subscribe(
         self, topics: str, on_message: Callable[[Delivery], object], retained: bool = True
     ) -> None:
-        """Returns once the retained messages have been handed over. Our own never come back."""
+        """Our own messages never come back. Retained ones may still be on their way: see `read`."""
 
         def deliver(_client: Client, _data: object, message: MQTTMessage) -> None:
             on_message(Delivery(message.topic, bytes(message.payload), message.retain))
@@ -126,15 +136,32 @@ class Session:
         )
         if refusal := await self._answer_to(self._client.subscribe(topics, options=options)[1]):
             raise BrokerError(f"the broker refuses to share {topics} ({refusal}); see its acl_file")
-        # MQTT does not mark the last retained message, but the next answer comes behind it.
+        # Mosquitto sends all the retained messages before its next answer.
         await self._answer_to(self._client.unsubscribe(f"{topics.rstrip('#')}/never")[1])
 
-    async def read(self, topics: str) -> dict[str, bytes]:
-        """What the broker has retained, by topic."""
+    async def read(self, *filters: str) -> dict[str, bytes]:
+        """What the broker has retained, by topic.
+
+        MQTT does not mark the last retained message, and EMQX sends them even after later answers.
+        So this waits until it has every topic that it asked for, or no new one has come for a time.
+        """
         found: dict[str, bytes] = {}
-        await self.subscribe(topics, lambda message: found.update({message.topic: message.payload}))
-        await self._answer_to(self._client.unsubscribe(topics)[1])
-        self._client.message_callback_remove(topics)
+        grown = asyncio.Event()
+
+        def note(message: Delivery) -> None:
+            if message.topic not in found:
+                grown.set()
+            found[message.topic] = message.payload
+
+        for topics in filters:  # one at a time, since Mosquitto queues only 1,000 messages
+            await self.subscribe(topics, note)
+        with contextlib.suppress(TimeoutError):
+            while not found.keys() >= set(filters):
+                grown.clear()
+                await asyncio.wait_for(grown.wait(), QUIET_SECONDS)
+        for topics in filters:
+            await self._answer_to(self._client.unsubscribe(topics)[1])
+            self._client.message_callback_remove(topics)
         return {topic: payload for topic, payload in found.items() if payload}
 
     async def _open_socket(self) -> None:
@@ -200,8 +227,9 @@ class Session:
     def _disconnected(self, reason: ReasonCode) -> None:
         if reason == "Keep alive timeout":
             what = "does not answer"
-        elif CONNECT in self._waiting and not self._broker.tls:
-            what = "hung up at once; if it wants TLS, give --tls or --ca-file"
+        elif CONNECT in self._waiting:
+            wants_tls = "" if self._broker.tls else "if it wants TLS, give --tls or --ca-file; "
+            what = f"hung up at once; {wants_tls}check that it speaks MQTT 5"
         else:
             what = "has closed the connection"
         self._why_lost = self._why_lost or f"the broker at {self._broker} {what}"

@@ -30,10 +30,8 @@ UNKNOWN_STATE: dict[str, Any] = {key: None for key in State.__struct_fields__ if
 
 
 async def survey(broker: Broker, today: bool = False) -> dict[str, Any]:
-    retained: dict[str, bytes] = {}
     async with _visit(broker) as session:
-        for kind in KINDS:  # one at a time, since Mosquitto queues only 1,000 messages for a client
-            retained |= await session.read(of_every_cabinet(kind))
+        retained = await session.read(*map(of_every_cabinet, KINDS))
     return summarise(retained, date.today().isoformat() if today else None)
 
 

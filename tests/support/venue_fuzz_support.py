@@ -52,7 +52,7 @@ def venue(data):
     neighbours.hear(f"{topic}/boards", payload)
     scores = {"scores": neighbours.best()}
     assert len(json.dumps(scores)) < LARGEST_REQUEST
-    Router([VenueMethods(id)]).call(Call("org.funfair.venue.SetScores", scores))
+    Router([VenueMethods(id, id)]).call(Call("org.funfair.venue.SetScores", scores))
 
 
 def venue_seeds():

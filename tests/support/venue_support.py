@@ -37,7 +37,8 @@ class Member:
         self.shown = []
         self._listener = listener.Listener(self.folder / "control.sock")
         control = ControlMethods(cabinet, Workshop(cabinet, id), deque(), lambda: None)
-        Server(self._listener.socket, [control, VenueMethods(self._show)], self.time).start()
+        venue = VenueMethods(self._show, cabinet.set_venue_problems)
+        Server(self._listener.socket, [control, venue], self.time).start()
 
     def end_daemon(self):
         if self.rig:
@@ -72,6 +73,7 @@ class Venue:
 
     def __init__(self, folder, mosquitto):
         self.mosquitto = mosquitto
+        self.wall = FakeTime().wall()  # the bridges' clock
         self.broker = Broker.at(mosquitto.address)
         self.loop = asyncio.new_event_loop()
         self._folder = folder

@@ -2,11 +2,12 @@ import logging
 import shutil
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from funfair.daemon.demo.local_broker import find_mosquitto
-from funfair.daemon.mqtt import bridge, follower
+from funfair.daemon.mqtt import bridge, follower, play_feed, session
 
 import needs
 from mosquitto_support import Mosquitto
@@ -32,8 +33,10 @@ def venue(folder, settings, monkeypatch, caplog):
     caplog.set_level(logging.INFO)
     monkeypatch.setattr(bridge, "RETRY_SECONDS", 0.02)
     monkeypatch.setattr(follower, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(session, "QUIET_SECONDS", 0)
     with Mosquitto(folder, *settings) as mosquitto:
         venue = Venue(folder, mosquitto)
+        monkeypatch.setattr(play_feed, "time", SimpleNamespace(time=lambda: venue.wall))
         try:
             yield venue
         finally:

@@ -11,7 +11,7 @@ from funfair.daemon.mqtt.broker import BrokerError
 from funfair.daemon.mqtt.survey import forget
 from funfair.daemon.mqtt.topics import Topics
 
-from rig import CONFIGS
+from rig import CONFIGS, Rig
 
 
 def rename(member, name):
@@ -117,7 +117,9 @@ def test_two_cabinets_with_one_name_are_reported_until_one_is_renamed(venue, mon
     assert problem == "two cabinets are named hall; give one another name in its config"
     venue.until(lambda: caplog.text.count("two cabinets are named hall") >= 2)
     assert caplog.text.count("joined the broker") == 2, "they threw each other off"
+    venue.until(lambda: first.rig.status["problems"] == second.rig.status["problems"] == [problem])
     rename(second, "foyer")
+    venue.until(lambda: first.rig.status["problems"] == second.rig.status["problems"] == [])
     venue.until(lambda: venue.cabinet("hall").get("problems") == [])
     venue.until(lambda: venue.scores() == [("maze", 20, None, "foyer"), ("maze", 10, None, "hall")])
     venue.until(lambda: all(c["online"] and not c["problems"] for c in venue.survey()["cabinets"]))
@@ -133,6 +135,7 @@ def test_a_renamed_cabinet_leaves_nothing_under_its_old_name(venue):
     late.publish("last", "")
     venue.until(lambda: late.on("last"))
     assert not [topic for _, topic, _ in late.heard if "hall" in topic]
+    venue.until(lambda: [p.name for p in hall.folder.glob("funfair_*")] == ["funfair_foyer.json"])
 
 
 def test_topics_that_somebody_deletes_come_back(venue):
@@ -168,3 +171,32 @@ def test_discovery_names_only_topics_that_the_bridge_serves(venue):
                 assert topic.removeprefix("funfair/hall/set/") in ("game", "volume", "open", "stop")
             elif key.endswith("_topic"):
                 venue.until(lambda topic=topic: staff.last(topic))
+
+
+@pytest.mark.parametrize("bridge_restarts", [False, True])
+def test_a_game_that_has_gone_is_taken_out_of_home_assistant(venue, bridge_restarts):
+    def told():
+        payloads = staff.on("homeassistant/device/funfair/hall/config")
+        return [json.loads(payload)["components"].get("best_simon") for payload in payloads]
+
+    hall, staff = venue.add("hall", "funfair"), venue.listen()
+    venue.until(told)
+    if bridge_restarts:
+        hall.end_bridge()
+    hall.end_daemon()
+    hall.config = "maze"
+    hall.start_daemon()
+    if bridge_restarts:
+        hall.start_bridge()
+    venue.until(lambda: told()[-1] is None)
+    assert told()[0]["name"] == "Best Simon"
+    assert told()[-2] == {"platform": "sensor"}
+
+
+def test_the_problems_of_a_bridge_that_has_died_lapse(tmp_path):
+    with Rig(tmp_path, "maze") as rig:
+        rig.cabinet.set_venue_problems(["two cabinets are named hall"])
+        rig.wait(2 * bridge.HEARTBEAT_SECONDS)
+        assert rig.status["problems"] == ["two cabinets are named hall"]
+        rig.wait(11)
+        assert rig.status["problems"] == []

@@ -132,7 +132,7 @@ def test_the_daemon_checks_and_limits_the_venues_scores():
         router.call(Call("org.funfair.venue.SetScores", {"scores": list(scores)}))
 
     shown = []
-    router = Router([VenueMethods(shown.append)])
+    router = Router([VenueMethods(shown.append, id)])
     score = {"game": "maze", "score": 1, "cabinet": "hall"}
     for bad in ({"player": "\n"}, {"cabinet": "x" * 65}, {"score": 2**63}, {"score": "1"}):
         with pytest.raises(VarlinkError, match="InvalidParameter"):

@@ -1,6 +1,7 @@
 """Whatever happens to the broker or the bridge, play goes on and the venue gets each play once."""
 
 import json
+import os
 
 import pytest
 
@@ -117,3 +118,69 @@ def test_a_bookmark_that_cannot_be_written_is_a_problem_and_stops_nothing(venue)
     assert_delivers(venue, hall, listener, [1])
     (problem,) = venue.until(lambda: venue.cabinet("hall")["problems"])
     assert problem == f"cannot write {hall.folder}/funfair_hall.json: Is a directory"
+    venue.until(lambda: hall.rig.status["problems"] == [problem])
+
+
+def backup_of_another_card(venue, *days_ago):
+    old = venue.add("old", joined=False)
+    for days in days_ago:
+        old.time.wall_offset = venue.wall - days * 86_400 - old.time.now()
+        old.play(1)
+    old.end_daemon()
+    return (old.folder / "scores.sqlite3").read_bytes()
+
+
+def restore(member, scores):
+    member.end_daemon()
+    (member.folder / "scores.sqlite3").write_bytes(scores)
+    member.start_daemon()
+
+
+@pytest.mark.parametrize("bridge", ["runs on", "is restarted", "was an earlier release"])
+@pytest.mark.parametrize("days_ago", [(3, 2, 1), (3, -400, 1)], ids=["in order", "a wrong date"])
+def test_a_fresh_card_that_joins_and_is_then_restored_sends_no_old_play(venue, bridge, days_ago):
+    backup = backup_of_another_card(venue, *days_ago)
+    hall, listener = venue.add("hall"), venue.listen()
+    if bridge != "runs on":
+        hall.end_bridge()
+    if bridge == "was an earlier release":
+        (hall.folder / "funfair_hall.json").write_text('{"format":1,"play_id":0,"ended_at":""}')
+        os.utime(hall.folder / "funfair_hall.json", (venue.wall, venue.wall))
+    restore(hall, backup)
+    hall.play(4)
+    if bridge != "runs on":
+        hall.start_bridge()
+    assert_delivers(venue, hall, listener, [4])
+
+
+def test_a_fresh_card_follows_its_clock_when_that_is_set(venue):
+    backup, true_time = backup_of_another_card(venue, 2, 1), venue.wall
+    venue.wall -= 400 * 86_400
+    hall, listener = venue.add("hall"), venue.listen()
+    venue.wall = true_time
+    hall.rig.cabinet.lobby.set_volume(3)
+    venue.until(lambda: "2027-01-15" in (hall.folder / "funfair_hall.json").read_text())
+    restore(hall, backup)
+    assert_delivers(venue, hall, listener, [])
+
+
+def test_scores_that_are_lost_and_then_restored_are_not_sent_again(venue):
+    hall, listener = venue.add("hall"), venue.listen()
+    hall.play(1)
+    backup = (hall.folder / "scores.sqlite3").read_bytes()
+    hall.play(2)
+    venue.until(lambda: bookmarked(hall, 2))
+    hall.time.wall_offset += 600
+    venue.wall = hall.time.wall()
+    restore(hall, b"junk")
+    venue.until(lambda: bookmarked(hall, 0))
+    restore(hall, backup)
+    assert_delivers(venue, hall, listener, [1, 2])
+
+
+@pytest.mark.parametrize("name", ["Ж" * 58, "🎡" * 64, "a." * 32])
+def test_the_longest_names_have_a_bookmark(venue, name):
+    cabinet = venue.add(name)
+    cabinet.play(1)
+    venue.until(lambda: bookmarked(cabinet, 1))
+    assert venue.cabinet(name)["problems"] == []
