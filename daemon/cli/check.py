@@ -21,15 +21,15 @@ def check(
     config: Path | None, overrides: tuple[str, ...], as_json: bool, picture: Path | None
 ) -> None:
     """Check a config, and print its wiring."""
+    from funfair.daemon.config.advice import advice
     from funfair.daemon.config.loader import Source, load_config
-    from funfair.daemon.config.wiring import advice
 
     if picture and picture.suffix.lower() != ".svg":
         raise click.BadParameter("the name must end in .svg", param_hint="--picture")
     path = config or paths.SYSTEM_CONFIG
     with config_mistakes():
         checked = load_config(Source(path, overrides))
-    warnings = [*checked.warnings, *advice(checked.devices, checked.claims)]
+    warnings = [*checked.warnings, *advice(checked)]
     for warning in warnings:
         click.echo(f"Warning: {printable(warning)}", err=True)
     if picture:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @socket_option
 def doctor(config: Path | None, socket: Path | None) -> None:
     """Find what stops the cabinet, and print the fix."""
+    from funfair.daemon.config.advice import advice
     from funfair.daemon.config.loader import Source, load_config
     from funfair.daemon.doctor import live
     from funfair.daemon.doctor.checks import CHECKS
@@ -30,16 +31,18 @@ def doctor(config: Path | None, socket: Path | None) -> None:
     from funfair.daemon.doctor.requirements import Requirements
 
     try:
-        devices = load_config(Source(config or paths.SYSTEM_CONFIG)).devices
+        checked = load_config(Source(config or paths.SYSTEM_CONFIG))
     except ConfigError as error:
         # Every other check starts from the wiring.
         fix = "correct that, and run the doctor again"
         _report("Config", [Problem(mistake, fix) for mistake in error.args])
         raise SystemExit(1) from error
-    machine, needs = Machine(), Requirements(devices)
+    machine, needs = Machine(), Requirements(checked.devices)
     found = _report("Config", [])
+    for warning in advice(checked):
+        click.echo(f"      {click.style('warning:', 'yellow')} {printable(warning)}")
     found += sum(_report(title, check(machine, needs)) for title, check in CHECKS.items())
-    found += _report("Devices", live.devices(socket, devices))
+    found += _report("Devices", live.devices(socket, checked.devices))
     if found:
         click.echo(f"\nProblems found: {found}. Start with the first, which may cause the others.")
         raise SystemExit(1)

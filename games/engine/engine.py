@@ -18,10 +18,10 @@ from funfair.games.engine.host import (
 from funfair.games.engine.lobby.covers import Notice
 from funfair.games.engine.run import Paused, Resumed, Role, Run, Stopped
 from funfair.games.engine.runner import Runner
-from funfair.games.engine.scenes import staff
 from funfair.games.engine.scenes.idle import Blank, Closed, Title
 from funfair.games.engine.scenes.play import BY_REQUEST, Play
 from funfair.games.engine.scenes.scene import DEAF_SECONDS, Phase, Scene, ScreenName
+from funfair.games.engine.scenes.staff import OpeningHold
 
 log = logging.getLogger("funfair.games")
 
@@ -57,7 +57,7 @@ class Engine:
         self._is_open = is_open
         self._scene: Scene = Blank(self)
         self._cover_changes_at = math.inf
-        self._held_since: dict[str, float] = {}
+        self._staff_hold = OpeningHold(self)
         self._start_held_since: float | None = None
         self.show_title()
         self._settle()
@@ -142,7 +142,7 @@ class Engine:
 
     @property
     def next_due(self) -> float:
-        holds = min(self._hold_stops_at, self._staff_at)
+        holds = min(self._hold_stops_at, self._staff_hold.due)
         return min(self.runner.next_due, self._scene.due, self._cover_changes_at, holds)
 
     def advance(self) -> None:
@@ -152,10 +152,8 @@ class Engine:
         if now >= self._hold_stops_at:
             self._start_held_since = None
             self.stop()
-        elif now >= self._staff_at and self.lobby is not None:
-            self._held_since.clear()
-            self.stop()  # one of the buttons may have started a game
-            self.enter(staff.Staff(self, self.lobby, self.setup.staff_code or ()))
+        elif now >= self._staff_hold.due:
+            self._staff_hold.open_menu()
         elif now >= self._scene.due:
             self._scene.time_up()
         else:
@@ -213,9 +211,11 @@ class Engine:
     # Buttons.
 
     def _pressed(self, button: str) -> None:
-        self._held_since[button] = self.clock()
+        self._staff_hold.pressed(button)
         if button == "stop":
             self.stop()
+        elif self._staff_hold.takes(button):
+            return
         elif self.screen in ("blank", "attract"):
             self._scene.pressed(button)
         elif button == "start" and "stop" not in self.setup.wiring.buttons:
@@ -224,7 +224,7 @@ class Engine:
             self._act_on(button)
 
     def _released(self, button: str) -> None:
-        self._held_since.pop(button, None)
+        self._staff_hold.released(button)
         if button == "start" and self._start_held_since is not None:
             pressed_at, self._start_held_since = self._start_held_since, None
             if pressed_at >= self.deaf_until:
@@ -240,12 +240,6 @@ class Engine:
     def _hold_stops_at(self) -> float:
         since = self._start_held_since
         return math.inf if since is None else since + HOLD_TO_STOP_SECONDS
-
-    @property
-    def _staff_at(self) -> float:
-        if not self._held_since or self.setup.staff_code is None:
-            return math.inf
-        return staff.entered_at(self._held_since, self.setup.wiring.buttons)
 
     # Keeping all in step.
 

@@ -39,6 +39,13 @@ class Setup(NamedTuple):
     staff_code: Sequence[str] | None = None
     """None if there is no staff menu."""
 
+    @property
+    def staff_hold(self) -> tuple[tuple[str, ...], float]:
+        """The buttons that open the staff menu, and for how many seconds they must be held."""
+        wired = () if self.staff_code is None else self.wiring.buttons
+        buttons = tuple(name for name in ("stop", "select", "start") if name in wired)[:2]
+        return buttons, 5.0 if len(buttons) == 2 else 10.0
+
 
 class Host(RunHost, Protocol):
     readings: dict[type[Reading], Reading]

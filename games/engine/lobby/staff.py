@@ -1,12 +1,13 @@
-"""The staff menu. `select` goes to the next item, and `start` works it."""
+"""The staff menu. Press `select` for the next item, and `start` to change or try it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol, Self
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 from msgspec.structs import replace
 
+from funfair.games.engine.lobby import checkup
 from funfair.games.engine.lobby.picture import Picture
-from funfair.games.kit import LARGE, SMALL, Canvas
+from funfair.games.kit import LARGE, SMALL, Canvas, Stage
 from funfair.games.kit.colours import BLUE, GREEN, GREY, WHITE, YELLOW, dim
 
 VOLUMES = (0, 5, 10, 15, 20, 25, 30)
@@ -28,6 +29,9 @@ class Controls(Protocol):
     def healths(self) -> Sequence[tuple[str, str | None]]:
         """Each device's name, and why it is down if it is."""
 
+    def lamps(self) -> Sequence[str]:
+        """The names of the LEDs that are wired."""
+
     def address(self) -> str: ...
 
     def plays_today(self) -> int: ...
@@ -45,22 +49,33 @@ class Item(NamedTuple):
     work: Callable[[int], str | None] = lambda _way: None
     """Takes 1, or -1 for back. What it returns is shown in the value's place."""
     asks_first: bool = False
+    leave: Callable[[], object] = lambda: None
 
 
 class Menu:
-    def __init__(self, controls: Controls, code: Sequence[str]) -> None:
+    def __init__(self, controls: Controls, code: Sequence[str], stage: Stage, track: int) -> None:
+        """The tests use the outputs of `stage`, and the sound test plays `track`."""
         self.closed = False
+        self.button_test = checkup.ButtonTest(stage.wiring.buttons)
         self._controls = controls
         self._code = list(code)
         self._typed: list[str] = []
-        self._at = self._device = 0
+        self._at = self._step = 0
+        self._pressed_at = 0.0
         self._said: str | None = None
         self._asking = False
         self._address = controls.address()
+        lamps = controls.lamps()
+        tests = [Item("button test", lambda: self.button_test.words, "begin", self._test_buttons)]
+        if lamps:
+            tests.append(self._test("lamp test", lambda step: checkup.light(stage, lamps, step)))
+        if stage.wiring.devices & {"buzzer", "mp3"}:
+            tests.append(self._test("sound test", lambda step: checkup.sound(stage, track, step)))
         self._items = [
             Item("volume", lambda: str(controls.volume), "change", self._change_volume),
             Item("brightness", lambda: f"{controls.brightness_percent}%", "change", self._dim),
             Item("devices", self._health, "next", self._next_device),
+            *tests,
             Item("address", lambda: self._address),
             Item("plays today", lambda: str(controls.plays_today())),
             Item("today's board", lambda: "", "clear", self._clear_today, asks_first=True),
@@ -72,14 +87,17 @@ class Menu:
     def locked(self) -> bool:
         return self._typed != self._code
 
-    def press(self, button: str) -> None:
-        item = self._items[self._at]
+    def press(self, button: str, now: float) -> None:
+        item, self._pressed_at = self._items[self._at], now
         was_asking, self._asking, self._said = self._asking, False, None
         if self.locked:
             self._typed.append(button)
             self.closed = self.locked and len(self._typed) == len(self._code)
+        elif self.button_test.running:
+            self.button_test.press(button, now)
         elif button == "select":
-            self._at, self._device = (self._at + 1) % len(self._items), 0
+            item.leave()
+            self._at, self._step = (self._at + 1) % len(self._items), 0
         elif button == "start" and item.asks_first and not was_asking:
             self._asking = True
         elif button == "start" or (button in NUDGES and not item.asks_first):
@@ -89,11 +107,24 @@ class Menu:
         if self.locked:
             return MenuPicture("code", ("+" * len(self._typed)).ljust(len(self._code), "_"))
         item = self._items[self._at]
-        value = "sure?" if self._asking else self._said or item.value()
-        place = self._at, len(self._items)
-        return MenuPicture(
-            item.heading, value, "yes" if self._asking else item.prompt, place, seconds
-        )
+        if self.button_test.running:
+            return MenuPicture(item.heading, item.value(), seconds=seconds)
+        value, prompt = self._said or item.value(), item.prompt
+        if self._asking:
+            value, prompt = "sure? press start again", "yes"
+        return MenuPicture(item.heading, value, prompt, (self._at, len(self._items)), seconds)
+
+    def _test(self, heading: str, show: Callable[[int], str]) -> Item:
+        """`show` sets the outputs for a step of the test. Step 0 switches them off."""
+
+        def work(way: int) -> str:
+            self._step += way
+            return show(self._step)
+
+        return Item(heading, lambda: "", "try", work, leave=lambda: show(0))
+
+    def _test_buttons(self, _way: int) -> None:
+        self.button_test.begin(self._pressed_at)
 
     def _change_volume(self, way: int) -> None:
         self._controls.set_volume(_step(VOLUMES, self._controls.volume, way))
@@ -102,14 +133,14 @@ class Menu:
         self._controls.set_brightness(_step(BRIGHTNESSES, self._controls.brightness_percent, way))
 
     def _next_device(self, way: int) -> None:
-        self._device = (self._device + way) % (len(self._controls.healths()) + 1)
+        self._step = (self._step + way) % (len(self._controls.healths()) + 1)
 
     def _health(self) -> str:
         healths = sorted(self._controls.healths(), key=lambda health: health[1] is None)
-        if self._device == 0:
+        if self._step == 0:
             down = sum(cause is not None for _, cause in healths)
             return f"{down} down" if down else "all ok"
-        name, cause = healths[self._device - 1]
+        name, cause = healths[self._step - 1]
         return f"{name} down: {cause}" if cause else f"{name} ok"
 
     def _clear_today(self, _way: int) -> str:
@@ -127,6 +158,7 @@ def _step(choices: Sequence[int], value: int, way: int) -> int:
 
 
 class MenuPicture(Picture, frozen=True):
+    opaque: ClassVar[bool] = False  # so that the lamp test reaches the LEDs
     heading: str
     value: str
     prompt: str = ""
@@ -159,8 +191,8 @@ class MenuPicture(Picture, frozen=True):
             )
         if tall and count:
             canvas.scroll("select: next", canvas.height - 11, self.seconds, GREY)
+        pitch = 4 if 4 * count <= canvas.width else 2
         for index in range(count):
-            x = (canvas.width - 4 * count) // 2 + 4 * index + 1
-            canvas.rect(
-                x, canvas.height - 2, 2, 2 if index == at else 1, WHITE if index == at else GREY
-            )
+            x = (canvas.width - pitch * count) // 2 + pitch * index + 1
+            height, colour = (2, WHITE) if index == at else (1, GREY)
+            canvas.rect(x, canvas.height - 2, pitch // 2, height, colour)

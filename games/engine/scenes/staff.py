@@ -1,12 +1,12 @@
-"""The scene of the staff menu."""
+"""The scene of the staff menu, and the hold that opens it."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from funfair.games.engine.lobby.staff import Controls, Menu
 from funfair.games.engine.scenes.scene import Covering, Director, Scene, with_more
 
-HOLD_SECONDS = 5.0
 PATIENCE_SECONDS = 60.0
 TURN_SECONDS = 2.5  # with no `select`, the items come round by themselves
 
@@ -16,28 +16,38 @@ class Staff(Scene):
 
     def __init__(self, engine: Director, controls: Controls, code: Sequence[str]) -> None:
         super().__init__(engine)
-        self._menu = Menu(controls, code)
+        self._controls = controls
+        self._code = code
         self._moved_at = self.since
 
     def begin(self) -> None:
-        self.engine.touched_at = self.since
-        self.new_run(self.engine.game, "show_title")
-        self.engine.host.listen(())
+        engine = self.engine
+        engine.touched_at = self.since
+        stage = self.new_run(engine.game, "show_title")
+        tracks = engine.setup.games[engine.game].game.tracks
+        self._menu = Menu(self._controls, self._code, stage, tracks[0].number if tracks else 1)
+        engine.host.listen(())
 
     def pressed(self, button: str) -> None:
         self._moved_at = self.engine.clock()
-        self._menu.press(button)
+        self._menu.press(button, self._moved_at)
         if self._menu.closed:
             self.engine.show_title(muted=True)
 
     @property
     def due(self) -> float:
+        if (test := self._menu.button_test).running:
+            return test.ends_at
         turns = "select" not in self.engine.setup.wiring.buttons and not self._menu.locked
         turn_at = self._moved_at + TURN_SECONDS if turns else math.inf
         return min(self.engine.touched_at + PATIENCE_SECONDS, turn_at)
 
     def time_up(self) -> None:
-        if self.engine.clock() >= self.engine.touched_at + PATIENCE_SECONDS:
+        now = self.engine.clock()
+        if self._menu.button_test.running:
+            self._moved_at = now
+            self._menu.button_test.give_up()
+        elif now >= self.engine.touched_at + PATIENCE_SECONDS:
             self.engine.show_title(muted=True)
         else:
             self.pressed("select")
@@ -50,7 +60,44 @@ class Staff(Scene):
         return with_more(b"{}", item=picture.heading, value=picture.value)
 
 
-def entered_at(held_since: Mapping[str, float], wired: Collection[str]) -> float:
-    """Two buttons must be held together, or on a cabinet with one, that one for twice as long."""
-    buttons = [name for name in ("stop", "select", "start") if name in wired][:2]
-    return max(held_since.get(name, math.inf) for name in buttons) + 2 * HOLD_SECONDS / len(buttons)
+class _Press(NamedTuple):
+    at: float
+    game: str
+    wanted_game: str
+
+
+class OpeningHold:
+    """Watches the buttons that open the menu, and undoes what pressing them has done."""
+
+    def __init__(self, engine: Director) -> None:
+        self._engine = engine
+        self._buttons, self._seconds = engine.setup.staff_hold
+        self._down: dict[str, _Press] = {}  # in the order of pressing
+
+    def pressed(self, button: str) -> None:
+        if button in self._buttons:
+            engine = self._engine
+            self._down[button] = _Press(engine.clock(), engine.game, engine.wanted_game)
+
+    def released(self, button: str) -> None:
+        self._down.pop(button, None)
+
+    def takes(self, button: str) -> bool:
+        """The button has joined `stop`, and so means nothing else. A jammed `stop` takes none."""
+        stop, press = self._down.get("stop"), self._down.get(button)
+        return stop is not None and press is not None and press.at < stop.at + self._seconds
+
+    @property
+    def due(self) -> float:
+        if not self._down or len(self._down) < len(self._buttons):
+            return math.inf
+        return max(press.at for press in self._down.values()) + self._seconds
+
+    def open_menu(self) -> None:
+        engine = self._engine
+        first, *_ = self._down.values()
+        self._down.clear()
+        if engine.lobby is not None:
+            engine.stop()  # the first button may have started a game, or chosen another
+            engine.game, engine.wanted_game = first.game, first.wanted_game
+            engine.enter(Staff(engine, engine.lobby, engine.setup.staff_code or ()))

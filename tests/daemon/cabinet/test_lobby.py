@@ -351,9 +351,7 @@ def test_it_names_what_is_down_and_clears_only_todays_board_when_asked_twice(cab
     assert in_the_menu(rig, "devices").details["value"] == "1 down"
     rig.press("start")
     assert rig.details["value"].startswith("light down: no answer")
-    for _ in range(2):
-        rig.press("select")
-    assert rig.details == {"item": "plays today", "value": "1"}
+    assert in_the_menu(rig, "plays today").details["value"] == "1"
     for button, today in [("select", ["ABC"]), ("start", ["ABC"]), ("start", [])]:
         rig.press(button)
         assert (names(rig), names(rig, today=True)) == (["ABC"], today)
@@ -365,3 +363,55 @@ def test_it_asks_the_system_to_power_off(cabinet, tmp_path, monkeypatch):
     for asked_for in (False, True):
         rig.press("start")
         assert (tmp_path / "power-off").exists() == asked_for
+        assert (rig.details["value"] == "sure? press start again") != asked_for
+
+
+def test_both_buttons_are_stuck_in_the_end(cabinet):
+    rig = cabinet("staff.code=[]")
+    rig.set("buttons", stop=True, select=True)
+    rig.wait(31)
+    assert len(rig.status["problems"]) == 2
+
+
+@pytest.mark.parametrize(("dead", "said"), [("", "green ok, all ok"), ("red", "not heard: red")])
+def test_the_button_test_names_each_press_and_what_never_came(cabinet, dead, said):
+    rig = in_the_menu(cabinet("staff.code=[]"), "button test")
+    rig.press("start")
+    assert rig.details["value"] == "press blue"
+    rig.press("select")
+    assert rig.details["value"] == "select ok, press blue"
+    for button in ("start", "red", "yellow", "blue", "green"):
+        if button != dead:
+            rig.press(button)
+    rig.wait(11)
+    assert rig.details["value"] == said
+    rig.press("select")
+    assert rig.details["item"] == "lamp test"
+
+
+@pytest.mark.parametrize("leave", ["select", "stop"])
+def test_the_lamp_test_lights_all_then_each_and_leaves_them_off(cabinet, leave):
+    def lit():
+        return [name for name, is_on in rig.get("leds").items() if is_on]
+
+    rig = in_the_menu(cabinet("staff.code=[]"), "lamp test")
+    rig.press("start")
+    assert (rig.details["value"], len(lit())) == ("all on", 4)
+    for name in ("red", "green"):
+        rig.press("start")
+        rig.wait(1)
+        assert lit() == [rig.details["value"]] == [name]
+    rig.press(leave)
+    assert lit() == []
+
+
+def test_the_sound_test_plays_on_each_device_and_leaves_them_silent(cabinet):
+    rig = in_the_menu(cabinet("staff.code=[]"), "sound test")
+    for button, heard in [
+        ("start", (True, None)),
+        ("start", (False, 1)),
+        ("select", (False, None)),
+    ]:
+        rig.press(button)
+        rig.wait(0.3)
+        assert (rig.get("buzzer")["hz"] > 0, rig.get("mp3")["track"]) == heard

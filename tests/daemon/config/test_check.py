@@ -119,11 +119,18 @@ def test_an_outsize_key_or_value_gets_one_short_line(mistakes, text, said):
 
 
 @pytest.mark.parametrize("name", paths.packaged_configs())
-def test_a_packaged_config_is_known_by_name_and_draws_no_warning(name, tmp_path, monkeypatch):
+def test_a_packaged_config_is_known_by_name_and_warns_of_its_menu(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).mkdir()
 
-    assert json.loads(check(name, "--json").output)["warnings"] == []
+    (warning,) = json.loads(check(name, "--json").stdout)["warnings"]
+    assert warning.startswith("staff: any visitor who holds stop and s")
+
+
+@pytest.mark.parametrize(("name", "is_open"), [("starter", False), ("maze", True)])
+def test_a_code_closes_the_staff_menu_unless_it_has_only_one_button(name, is_open):
+    result = check(name, "--set", 'staff.code=["start", "start"]')
+    assert (result.exit_code, "any visitor" in result.output) == (0, is_open)
 
 
 def test_a_file_comes_before_a_packaged_config(tmp_path, monkeypatch):

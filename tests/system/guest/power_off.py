@@ -3,7 +3,7 @@
 from guest import call, hold, status
 
 START, SELECT, STOP = 7, 8, 18
-ITEMS_BEFORE_POWER = 6
+ITEMS_BEFORE_POWER = 8
 
 call("control.Stop")
 hold(STOP, SELECT, seconds=5.5)

@@ -1,0 +1,25 @@
+"""What is valid in a config, but may not be what its owner wants: for `check` and the doctor."""
+
+from collections.abc import Iterator
+
+from funfair.daemon.config import wiring
+from funfair.daemon.config.loader import Config
+
+
+def advice(config: Config) -> Iterator[str]:
+    yield from wiring.advice(config.devices, config.claims)
+    yield from _open_staff_menu(config)
+
+
+def _open_staff_menu(config: Config) -> Iterator[str]:
+    setup = config.setup
+    buttons, seconds = setup.staff_hold
+    # A code is no secret if there is only one button to enter it with.
+    can_have_code = len(setup.wiring.buttons - {"stop"}) > 1
+    if buttons and not (setup.staff_code and can_have_code):
+        cure = "set staff.code" if can_have_code else "wire a select button and set staff.code"
+        yield (
+            f"staff: any visitor who holds {' and '.join(buttons)} for {seconds:g} s opens the "
+            f"staff menu, and can clear today's boards or power off; where the public plays, "
+            f"{cure}, or leave [staff] out"
+        )
