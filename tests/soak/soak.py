@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,9 @@ CABINETS = {
     "funfair": ("address = 0x53", 'chip = "mpu6050"'),
     "tv": ("pin = 19", "pin = 20"),
 }
+# The daemons get the unit's settings for glibc's malloc, since memory is what is measured.
+UNIT = (CONFIGS.parent / "systemd/funfair.service").read_text()
+ENVIRONMENT = PLUG_IN | dict(re.findall(r"^Environment=(MALLOC_\w+)=(.*)", UNIT, re.MULTILINE))
 GAMES = [*BOTS, "careless"]
 CARELESS_SECONDS = 20
 ATTRACT_SECONDS = 20
@@ -240,7 +244,7 @@ def soak(name, seed, minutes):
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         config = Path(shutil.copy(CONFIGS / f"{name}.toml", folder))
         flags = ("--seed", seed, "--set", "attract.after_seconds=2", *quick)
-        daemon = stack.enter_context(Daemon(config, *flags, env=PLUG_IN, show_log=False))
+        daemon = stack.enter_context(Daemon(config, *flags, env=ENVIRONMENT, show_log=False))
         broker = stack.enter_context(Mosquitto(Path(folder)))
         bridge = stack.enter_context(bridge_of(daemon, broker))
         run = Soak(daemon, broker, seed)
