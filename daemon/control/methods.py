@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from funfair.daemon.cabinet.cabinet import Cabinet
+from funfair.daemon.cabinet.remote_buttons import Action, RemoteButtons
 from funfair.daemon.cabinet.workshop import Workshop
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.top_level import LOUDEST
@@ -38,6 +39,7 @@ class ControlMethods(ScoreMethods, Interface):
         self._recent = recent
         self._reload = reload
         self._pngs = PngCache()
+        self._remote_buttons = RemoteButtons(cabinet.game)
 
     def status(self) -> Parameters:
         return self._cabinet.status()
@@ -103,11 +105,14 @@ class ControlMethods(ScoreMethods, Interface):
     def press(
         self, button: str, seconds: Annotated[float, Meta(ge=0, le=10)] = 0.05
     ) -> Future[None]:
-        if button.lower() not in BUTTONS:
-            raise service_error("InvalidParameter", parameter="button")
-        if button.lower() == "stop":
+        if (name := _known_button(button)) == "stop":
             return self.stop()
-        return self._game.press(button.lower(), seconds)
+        return self._game.press(name, seconds)
+
+    def hold(self, button: str, action: Action) -> Future[None]:
+        if (name := _known_button(button)) == "stop" and action == "press":
+            self.stop()
+        return self._remote_buttons.move(name, action)
 
     def set_volume(self, volume: Annotated[int, Meta(ge=0, le=LOUDEST)]) -> None:
         self._cabinet.lobby.set_volume(volume)
@@ -122,3 +127,9 @@ class ControlMethods(ScoreMethods, Interface):
 
     def reload(self) -> Future[None]:
         return self._reload()
+
+
+def _known_button(button: str) -> str:
+    if button.lower() not in BUTTONS:
+        raise service_error("InvalidParameter", parameter="button")
+    return button.lower()

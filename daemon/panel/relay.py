@@ -1,11 +1,14 @@
 """Joins one page's WebSocket to the control socket.
 
-The page sends {"id", "method", "parameters"}, and gets {"id", "result", "error"} for each. It also
-gets {"status"} and {"outputs"} from the daemon's streams, and {"trouble"} before it is dropped.
+The page sends {"id", "method", "parameters"}, and gets {"id", "result", "error"} for each, or only
+{"id"} if a stop has cancelled it. It also gets {"status"} and {"outputs"} from the daemon's
+streams, and {"trouble"} before it is dropped.
 """
 
 import asyncio
 import contextlib
+import math
+import time
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,6 +20,7 @@ from funfair.games.balloon.deck import EMPTY_SLOT
 from funfair.games.core.events import BUTTONS
 
 MOST_WAITING_CALLS = 64
+SETTLE_SECONDS = 0.25  # a simulated press reaches the game only when it has been debounced
 HANDS_OFF: dict[str, dict[str, Any]] = {
     "accelerometer": {"x": 0, "y": 0, "z": 1},
     "card_reader": {"code": EMPTY_SLOT},
@@ -35,11 +39,25 @@ class Call(msgspec.Struct, forbid_unknown_fields=True):
         "control.Select",
         "control.Stop",
         "control.Press",
+        "control.Hold",
         "control.SetVolume",
         "sim.Set",
         "sim.Fault",
     ]
     parameters: dict[str, Any] = {}
+
+    @property
+    def plays(self) -> bool:
+        """It could begin a play or make a move in one, so a stop cancels it. Letting go is not."""
+        device, value = str(self.parameters.get("device")), self.parameters.get("value")
+        match self.method:
+            case "sim.Set" if device == "buttons" and isinstance(value, dict):
+                return any(value.values())
+            case "sim.Set":
+                return value != HANDS_OFF.get(device)
+            case "control.Hold":
+                return self.parameters.get("action") == "press"
+        return self.method in ("control.Select", "control.Press")
 
 
 class DroppedError(Exception):
@@ -50,7 +68,12 @@ class Relay:
     def __init__(self, page: web.WebSocketResponse, socket: Path) -> None:
         self._page = page
         self._socket = socket
-        self._waiting: asyncio.Queue[Call] = asyncio.Queue(MOST_WAITING_CALLS)
+        self._stops = 0
+        self._stopping: asyncio.Task[None] | None = None
+        # Each call waits with the number of stops that had come before it.
+        self._waiting: asyncio.Queue[tuple[Call, int]] = asyncio.Queue(MOST_WAITING_CALLS)
+        self._calling = asyncio.Lock()
+        self._settled_at = -math.inf
         self._to_let_go: dict[str, dict[str, Any]] = {}
 
     async def run(self) -> None:
@@ -81,7 +104,6 @@ class Relay:
                 await self._page.send_json({key: reply["parameters"]})
 
     async def _listen(self, tasks: asyncio.TaskGroup) -> None:
-        stopping = None
         async for message in self._page:
             if message.type is not WSMsgType.TEXT:
                 break
@@ -89,27 +111,46 @@ class Relay:
                 call = msgspec.json.decode(message.data, type=Call)
             except (msgspec.DecodeError, RecursionError) as error:
                 raise DroppedError(f"That is not a call that a page may make: {error}") from error
-            if call.method == "control.Stop" and (stopping is None or stopping.done()):
-                stopping = tasks.create_task(self._overtake(call))
+            is_stop = call.method == "control.Stop"
+            self._stops += is_stop
+            if is_stop and (self._stopping is None or self._stopping.done()):
+                self._stopping = tasks.create_task(self._stop(call))
             elif self._waiting.full():
                 raise DroppedError(f"More than {MOST_WAITING_CALLS} calls were waiting.")
             else:
-                self._waiting.put_nowait(call)
-        if stopping is not None:
-            await stopping
+                self._waiting.put_nowait((call, self._stops))
+        if self._stopping is not None:
+            await self._stopping
         raise DroppedError("The page has gone.")
 
     async def _make_calls(self) -> None:
         """One at a time, so that a release never overtakes its press."""
         async with connect(self._socket) as line:
             while True:
-                call = await self._waiting.get()
+                call, stops = await self._waiting.get()
+                while self._stopping is not None and not self._stopping.done():
+                    await self._stopping
+                if call.plays and stops != self._stops:
+                    await self._page.send_json({"id": call.id})
+                    continue
                 self._note_what_is_held(call)
-                await self._answer(call, await line.call(call.method, call.parameters))
+                async with self._calling:
+                    if call.plays:
+                        self._settled_at = math.inf
+                    reply = await line.call(call.method, call.parameters)
+                    self._settled_at = min(self._settled_at, time.monotonic() + SETTLE_SECONDS)
+                await self._answer(call, reply)
 
-    async def _overtake(self, call: Call) -> None:
+    async def _stop(self, call: Call) -> None:
+        """It overtakes every other call. If one of those could yet undo it, it is made twice."""
+        could_be_undone = time.monotonic() < self._settled_at
         async with connect(self._socket) as line:
-            await self._answer(call, await line.call(call.method, call.parameters))
+            reply = await line.call(call.method, {})
+            if could_be_undone:
+                async with self._calling:
+                    await asyncio.sleep(self._settled_at - time.monotonic())
+                    reply = await line.call(call.method, {})
+        await self._answer(call, reply)
 
     async def _answer(self, call: Call, reply: dict[str, Any]) -> None:
         answer = {"id": call.id, "result": reply["parameters"], "error": complaint(reply)}

@@ -2,14 +2,14 @@
 //
 // Topics: "status"; "game" (the games, the phase, the screen or a device's health changed);
 // "output:DEVICE"; "faults"; "events"; "complaint" (a call was refused); "lost" (the link is down);
-// "trouble" (why the page is out of date, or "" when it no longer is).
+// "trouble" (why the page is out of date, or "" when it no longer is);
+// "stop" (one was "asked", is still "unanswered", or has been "answered").
 
 import { Pace, pause } from "./hands.js";
 import { Link } from "./link.js";
 
 const PULSE_MS = 1000;
 const STOP_PATIENCE_MS = 1500;
-const NOT_STOPPED = "Stop has had no answer. If the pump is running, switch off its 12 V supply.";
 
 export class Cabinet {
   status = null;
@@ -92,14 +92,26 @@ export class Cabinet {
     this.#tell("complaint", error);
   }
 
-  /** It waits behind no other call, and never fails in silence. */
+  /** It cancels what was asked before it, and is sent until it is answered. True if in time. */
   async stop() {
-    const call = this.#link.call("control.Stop");
-    const isLate = !(await Promise.race([call, pause(STOP_PATIENCE_MS)]));
-    if (isLate) this.#tell("complaint", NOT_STOPPED);
-    const { result, error } = await call;
-    if (error || !result) this.#tell("complaint", error ?? NOT_STOPPED);
-    else if (isLate) this.#tell("complaint", "The cabinet has now stopped.");
+    const number = ++Pace.stops;
+    const isLatest = () => number === Pace.stops;
+    let inTime = true;
+    const warn = () => {
+      inTime = false;
+      if (isLatest()) this.#tell("stop", "unanswered");
+    };
+    const patience = setTimeout(warn, STOP_PATIENCE_MS);
+    this.#tell("stop", "asked");
+    while (isLatest()) {
+      const { result, error } = await this.#link.call("control.Stop");
+      if (result && !error) break;
+      warn();
+      await pause(PULSE_MS);
+    }
+    clearTimeout(patience);
+    if (isLatest()) this.#tell("stop", "answered");
+    return isLatest() && inTime;
   }
 
   set(device, value) {

@@ -18,6 +18,16 @@ export function onKeys(keys, element, down, up = () => {}) {
   });
 }
 
+/** Esc is stop wherever the focus is, and whatever other keys are down. */
+export function onEscape(down, up) {
+  const take = (event) => {
+    if (event.key !== "Escape" || event.repeat) return;
+    heldKeys.set(event.code, [up]);
+    down();
+  };
+  addEventListener("keydown", take, { capture: true });
+}
+
 /** While `active()`, these keys go to `down(key)`, and to nothing else on the page. */
 export function takeKeys(keys, active, down) {
   const take = (event) => {
@@ -78,11 +88,11 @@ export function onPointer(element, { down, move = () => {}, up }) {
   element.addEventListener("contextmenu", (event) => pointer !== null && event.preventDefault());
 }
 
-/** A button that can be held: by a pointer, or by its key. Any other click is a tap. */
+/** A button that can be held: by a pointer, or by its key if it has one. Any other click is a tap. */
 export function onHold(button, key, down, up) {
   let liftedAt = -Infinity;
   onPointer(button, { down, up });
-  onKeys([key], button, down, up);
+  if (key) onKeys([key], button, down, up);
   button.addEventListener("pointerup", ({ timeStamp }) => (liftedAt = timeStamp));
   button.addEventListener("click", ({ timeStamp }) => {
     if (timeStamp - liftedAt < CLICK_FOLLOWS_MS) return;
@@ -100,12 +110,15 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export class Pace {
   #queue = Promise.resolve();
   #freeAt = new Map();
+  static stops = 0;
 
-  move(thing, restMs, action) {
+  /** A stop cancels each move that has yet to be made, unless that move only `letsGo`. */
+  move(thing, restMs, action, letsGo = false) {
+    const stops = Pace.stops;
     this.#queue = this.#queue.then(async () => {
       const wait = (this.#freeAt.get(thing) ?? 0) - performance.now();
       if (wait > 0) await pause(wait);
-      await action();
+      if (letsGo || stops === Pace.stops) await action();
       this.#freeAt.set(thing, performance.now() + restMs);
     });
     return this.#queue;

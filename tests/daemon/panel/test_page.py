@@ -247,7 +247,7 @@ def test_a_real_cabinet_is_watched_and_its_buttons_are_pressed_remotely(browser,
         expect(page.locator("#complaint")).to_contain_text("while the cabinet is playing")
         page.keyboard.press("Escape")
         until(lambda: daemon.status()["phase"] == "idle")
-        assert {"button": "start"} in visitor.sent("control.Press")
+        assert {"button": "start", "action": "release"} in visitor.sent("control.Hold")
         assert not visitor.sent("sim.Set")
 
 
@@ -303,15 +303,38 @@ def test_a_small_screen_holds_picture_and_controls_and_is_legible(
         assert not faults, size
 
 
-def test_a_ticket_asks_before_it_ends_a_play(visitor, page, daemon):
-    visitor.start()
-    visitor.button("Simon").click()
-    expect(page.get_by_role("dialog")).to_contain_text("End this game of Tilt Maze")
-    page.keyboard.press("Escape")  # which answers no, and is not the cabinet's stop
+def test_a_ticket_asks_before_it_ends_a_play_and_stop_is_always_in_reach(visitor, page, daemon):
+    def ask():
+        visitor.button("Simon").click()
+        expect(page.get_by_role("dialog")).to_contain_text("End this game of Tilt Maze")
+
+    def play():
+        daemon.call("Start")
+        expect(page.locator("body")).to_have_attribute("data-phase", "playing")
+
+    def on_a_phone():
+        visitor.resize(*SMALL_SCREENS[0])
+        page.locator("#volume").scroll_into_view_if_needed()
+
+    for hinder, stop in (
+        (ask, lambda: page.keyboard.press("Escape")),
+        (ask, visitor.button("stop").click),
+        (page.locator("#volume").focus, lambda: page.keyboard.press("Alt+Escape")),
+        (on_a_phone, visitor.button("Send stop").click),
+        (ask, visitor.button("Send stop").click),
+    ):
+        play()
+        hinder()
+        stop()
+        expect(page.locator("body")).to_have_attribute("data-phase", "idle")
+        expect(page.get_by_role("dialog")).to_be_hidden()
+    assert not visitor.sent("control.Select")
+
+    play()
+    ask()
+    page.keyboard.press("Enter")  # which answers no
     expect(page.locator("#cabinet")).to_be_focused()
     assert daemon.status()["phase"] == "playing"
-    assert not visitor.sent("control.Stop")
-
     visitor.button("Simon").click()
     visitor.button("End it").click()
     expect(page.locator("#title")).to_have_text("Simon")

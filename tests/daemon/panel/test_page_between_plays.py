@@ -7,6 +7,8 @@ import sqlite3
 import pytest
 from playwright.sync_api import expect
 
+from funfair.games.engine import DEAF_SECONDS
+
 from live import CONFIGS, Daemon, until
 from panel_support import NOTE_CALLS, Visitor, borrowed, opened, panel, serving
 
@@ -182,20 +184,26 @@ def test_it_outlives_its_daemon_and_shows_a_play_with_no_date(visitor, page, dae
     assert not page.locator("#scores time").count()
 
 
-def test_a_frozen_daemon_does_not_look_well_and_stop_says_that_it_failed(visitor, page, daemon):
-    visitor.start()
+def test_a_frozen_daemon_does_not_look_well_and_stop_is_the_last_word(visitor, page, daemon):
+    page.wait_for_timeout(DEAF_SECONDS * 1000)
     os.kill(daemon.process.pid, signal.SIGSTOP)
     try:
-        expect(page.locator("#trouble")).to_contain_text("The cabinet does not answer")
+        page.keyboard.press("Enter")
         page.keyboard.press("Enter")
         page.keyboard.press("Escape")
-        expect(page.locator("#complaint")).to_contain_text("Stop has had no answer")
+        expect(page.locator("#stop-news")).to_contain_text("Stop has had no answer")
+        expect(page.locator("#trouble")).to_contain_text("The cabinet does not answer")
+        page.keyboard.press("Enter")
     finally:
         os.kill(daemon.process.pid, signal.SIGCONT)
     expect(page.locator("#trouble")).to_be_empty()
-    expect(page.locator("#complaint")).to_have_text("The cabinet has now stopped.")
-    visitor.hears("Press start to play!")
-    assert len(visitor.sent("sim.Set")) == 2  # the first start, down and up
+    expect(page.locator("#stop-news")).to_have_text("The cabinet has now stopped.")
+    until(lambda: len(visitor.sent("sim.Set")) == 3)
+    assert [call["value"]["start"] for call in visitor.sent("sim.Set")] == [True, False, False]
+    assert daemon.status()["phase"] == "idle"
+    daemon.call("Start")
+    expect(page.locator("body")).to_have_attribute("data-phase", "playing")
+    assert not page.locator("#stop-news").inner_text()
 
 
 def test_it_follows_a_new_config_into_attract_mode_and_shows_the_log_as_text(
@@ -280,7 +288,7 @@ def test_it_outlives_its_panel_and_asks_for_a_token_that_is_wrong_or_has_changed
         assert first.wait() == 0
         expect(page.locator("#trouble")).not_to_be_empty()
         visitor.button("Send stop").click()
-        expect(page.locator("#complaint")).to_contain_text("Stop has had no answer")
+        expect(page.locator("#stop-news")).to_contain_text("Stop has had no answer")
         port = page.evaluate("location.port")
         with serving(*command, port, env={"FUNFAIR_PANEL_TOKEN": TOKEN[::-1]}):
             expect(page.locator("#why")).to_have_text("The token has changed. Enter the new one.")

@@ -194,14 +194,27 @@ def test_the_daemons_refusal_reaches_the_page_in_words(url):
     assert "there is no game 'darts'" in as_page(url, talk)["error"]
 
 
-def test_stop_overtakes_other_calls(url):
+def test_stop_overtakes_other_calls_and_cancels_those_that_would_play(url, daemon):
+    calls = [
+        ("control.Press", {"button": "red", "seconds": 0.3}),
+        ("control.Select", {"game": "simon"}),
+        ("control.Hold", {"button": "start", "action": "press"}),
+        ("sim.Set", {"device": "buttons", "value": {"start": True}}),
+        ("sim.Set", {"device": "buttons", "value": {"start": False}}),
+        ("control.Stop", {}),
+    ]
+
     async def talk(connect):
         page = await connect()
-        slow = {"method": "control.Press", "parameters": {"button": "red", "seconds": 10}}
-        await page.send_json({"id": 2, **slow})
-        return await call(page, "control.Stop")
+        for number, (method, parameters) in enumerate(calls):
+            await page.send_json({"id": number, "method": method, "parameters": parameters})
+        return [await next_with(page, "id") for _ in calls]
 
-    assert as_page(url, talk) == {"id": 1, "result": {}, "error": None}
+    daemon.call("Select", game="maze")
+    daemon.call("Start")
+    made = [answer["id"] for answer in as_page(url, talk) if "result" in answer and answer["id"]]
+    assert made == [5, 4]
+    assert (daemon.status()["game"], daemon.status()["phase"]) == ("maze", "idle")
 
 
 def test_a_page_that_goes_lets_go_of_what_it_held(url, daemon):

@@ -1,7 +1,7 @@
-// The cabinet's buttons. Simulated ones are held down at the contact; real ones are pressed remotely.
+// The cabinet's buttons. Simulated ones are held down at the contact; real ones, by the daemon.
 
 import { byId, html, show } from "../dom.js";
-import { onHold, onPointer } from "../hands.js";
+import { onEscape, onHold, onPointer } from "../hands.js";
 
 const KEYS = {
   start: ["Enter", "Enter"],
@@ -14,18 +14,33 @@ const KEYS = {
 };
 const ON_THE_WHEEL = ["red", "green", "yellow", "blue"];
 const SETTLE_MS = 45; // twice what the debouncer ignores
+const KEEP_MS = 400; // the daemon lets go of a button that it has not heard of for 2 s
 
 export function buttons(cabinet) {
   const { steering } = cabinet.props;
+  const keeping = new Map();
+
+  function hold(button, action) {
+    const send = () => cabinet.call("control.Hold", { button, action });
+    cabinet.pace.move(button, 0, send, action !== "press");
+  }
 
   function move(name, held) {
-    if (name === "stop") {
-      if (held) cabinet.stop(); // it waits for nothing, and works with no wire
-    } else if (cabinet.simulates("buttons")) {
-      cabinet.pace.move(name, SETTLE_MS, () => cabinet.set("buttons", { [name]: held }));
-    } else if (held) {
-      cabinet.call("control.Press", { button: name });
+    if (name !== "stop" && cabinet.simulates("buttons")) {
+      cabinet.pace.move(name, SETTLE_MS, () => cabinet.set("buttons", { [name]: held }), !held);
+      return;
     }
+    clearInterval(keeping.get(name));
+    if (!held) return hold(name, "release");
+    // Stop waits for nothing, and works with no wire. Only if it stays down is it also held.
+    let isHeld = name !== "stop";
+    if (isHeld) hold(name, "press");
+    else cabinet.stop();
+    const keep = () => {
+      hold(name, isHeld ? "keep" : "press");
+      isHeld = true;
+    };
+    keeping.set(name, setInterval(keep, KEEP_MS));
   }
 
   for (const [name, [key, keyName]] of Object.entries(KEYS)) {
@@ -42,7 +57,8 @@ export function buttons(cabinet) {
       mark("held", held);
       move(name, held);
     });
-    onHold(button, key, down, up);
+    onHold(button, name === "stop" ? null : key, down, up);
+    if (name === "stop") keepInReach(cabinet, button, down, up);
     onPointer(quarter, { down, up });
     cabinet.on("game", (game) => show(button, name === "stop" || game.buttons.includes(name)));
     cabinet.on("output:buttons", (view) => mark("closed", view[name] === true));
@@ -57,6 +73,26 @@ export function buttons(cabinet) {
     show(byId("wheel"), cabinet.asksFor("wheel"));
     show(byId("arrows-stall"), cabinet.steersByButtons);
   });
+}
+
+/** Esc is always stop, and a second button appears whenever the first may be out of reach. */
+function keepInReach(cabinet, button, down, up) {
+  const spare = byId("last-stop");
+  let inView = true;
+  const update = () => {
+    const isCovered = byId("ask").open || byId("trouble").textContent;
+    const inPlay = ["playing", "paused"].includes(cabinet.status?.phase);
+    show(spare, isCovered || (inPlay && !inView));
+  };
+  const seen = (changes) => {
+    inView = changes.at(-1).intersectionRatio >= 0.5;
+    update();
+  };
+  new IntersectionObserver(seen, { threshold: 0.5 }).observe(button);
+  new MutationObserver(update).observe(byId("ask"), { attributeFilter: ["open"] });
+  cabinet.on("status trouble", update);
+  spare.onclick = () => cabinet.stop();
+  onEscape(down, up);
 }
 
 /** A colour button once more, as the direction that it stands for. */

@@ -21,7 +21,8 @@ export function cards(cabinet) {
   let inserted = null; // the offer that this page has put in the slot
   let pulling;
 
-  const slide = (code) => pace.move("slot", SETTLE_MS, () => cabinet.set("card_reader", { code }));
+  const slide = (code) =>
+    pace.move("slot", SETTLE_MS, () => cabinet.set("card_reader", { code }), code === empty);
   const occupied = () =>
     inserted !== null || (cabinet.outputs.card_reader?.code ?? empty) !== empty;
 

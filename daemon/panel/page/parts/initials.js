@@ -1,6 +1,6 @@
 // Typing initials. The cabinet knows only "next letter" and "take it", so the page presses those.
 
-import { pause, takeKeys } from "../hands.js";
+import { Pace, pause, takeKeys } from "../hands.js";
 
 const STEPS_ON = ["select", "yellow", "blue"];
 const STEPS_BACK = ["red", "green"];
@@ -15,6 +15,8 @@ export function initials(cabinet) {
   const wired = (buttons) => buttons.find((button) => cabinet.game?.buttons.includes(button));
   const wheel = () => [...letters, ...(details().initials ? [back] : [])];
   const press = (button) => cabinet.call("control.Press", { button, seconds: 0 });
+  let stops = 0;
+  const typing = () => asking() && stops === Pace.stops; // a stop ends a letter that is half made
 
   async function shown(condition) {
     const deadline = performance.now() + SHOWN_WITHIN_MS;
@@ -23,16 +25,16 @@ export function initials(cabinet) {
 
   async function turnTo(letter) {
     const there = () => details().letter === letter;
-    for (let tries = 0; tries < TRIES && asking() && !there(); tries++) {
+    for (let tries = 0; tries < TRIES && typing() && !there(); tries++) {
       const all = wheel();
       if (!all.includes(letter)) break;
       const ahead = (all.indexOf(letter) - all.indexOf(details().letter) + all.length) % all.length;
       const backwards = ahead > all.length / 2 && wired(STEPS_BACK);
       let steps = backwards ? all.length - ahead : ahead;
-      while (steps-- && asking()) await press(backwards || wired(STEPS_ON));
+      while (steps-- && typing()) await press(backwards || wired(STEPS_ON));
       await shown(there);
     }
-    return asking() && there();
+    return typing() && there();
   }
 
   async function enter(letter) {
@@ -46,6 +48,7 @@ export function initials(cabinet) {
 
   function act(key) {
     if (!asking()) return null;
+    stops = Pace.stops;
     if (key === "Enter") return enter(details().letter);
     if (!(key in ARROWS)) return enter(key === "Backspace" ? back : key.toUpperCase());
     const all = wheel();

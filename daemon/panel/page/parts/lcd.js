@@ -23,7 +23,7 @@ export function lcd(cabinet) {
 
   function touch(place) {
     if (!cabinet.works("touch")) return;
-    cabinet.pace.move("finger", SETTLE_MS, () => cabinet.set("touch", place));
+    cabinet.pace.move("finger", SETTLE_MS, () => cabinet.set("touch", place), !("x" in place));
   }
 
   function tap(place) {

@@ -28,9 +28,7 @@ export function tickets(cabinet) {
     // Somebody may be standing at a real cabinet, so there the daemon's refusal stands.
     if (!inPlay || !devices.every(({ simulated }) => simulated)) return true;
     const question = `End this game of ${cabinet.game.title}, unscored, and go on to ${next}?`;
-    if (!(await ask(question, "End it", "Play on"))) return false;
-    await cabinet.stop();
-    return true;
+    return (await ask(question, "End it", "Play on")) && cabinet.stop();
   }
 
   async function choose(game) {
