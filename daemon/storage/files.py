@@ -12,8 +12,11 @@ def replace_file(path: Path, data: bytes) -> None:
     """Afterwards the file is the old one or the new one, whenever the power goes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.new")
-    draft.write_bytes(data)
-    move_into_place(draft, path)
+    try:
+        draft.write_bytes(data)
+        move_into_place(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def move_into_place(draft: Path, path: Path) -> None:
