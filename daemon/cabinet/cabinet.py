@@ -16,10 +16,11 @@ from funfair.daemon.cabinet.lobby import Lobby, VenueScore
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.loader import Config
 from funfair.daemon.storage.calibration import Calibrations
+from funfair.daemon.storage.disk import Disk
 from funfair.daemon.storage.overrides import Overrides
 from funfair.daemon.storage.recording import Recorder
 from funfair.daemon.storage.scores.store import Scores
-from funfair.drivers.buses.gatekeeper import Gatekeeper, Time, Timer
+from funfair.drivers.buses.gatekeeper import Time, Timer
 from funfair.games.engine import Engine
 
 log = logging.getLogger(__name__)
@@ -46,7 +47,7 @@ class Cabinet:
         on_listen: Callable[[Collection[str]], object] = lambda _devices: None,
     ) -> None:
         self.time = time
-        self.disk = Gatekeeper("disk", time)
+        self.disk = Disk(time)
         self.disk.start()
         self._lowest_wins = lowest_wins = _lowest_wins()
         self.scores = Scores(state_dir, self.disk, time.wall, lowest_wins, self._scores_were_read)
@@ -71,6 +72,7 @@ class Cabinet:
     def configure(self, config: Config) -> None:
         self.config = config
         self._lowest_wins.update(_lowest_wins())  # a game's file may have been saved
+        self._overrides.read_again()
         self.lobby.configure(config.top.volume)
         self._opener.hours = config.top.hours
         self._recorder.megabytes = config.top.recordings_megabytes
