@@ -1,6 +1,7 @@
 """`funfair backup` and `funfair restore`."""
 
 import contextlib
+import signal
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from funfair.daemon import paths
 from funfair.daemon.cli.options import FILE, FOLDER, socket_option
 from funfair.daemon.client.blocking import Client, ClientError
 from funfair.daemon.escaping import printable
-from funfair.daemon.storage.backup import CONFIG, BackupError, write_backup
-from funfair.daemon.storage.restore import restore_backup
+from funfair.daemon.storage.backup import BackupError, write_backup
+from funfair.daemon.storage.contents import CONFIG
+from funfair.daemon.storage.replacement import UnfinishedError
+from funfair.daemon.storage.restore import finish_restore, restore_backup
 
 state_option = click.option(
     "--state-dir", type=FOLDER, help="The folder of scores and calibration."
@@ -25,7 +28,7 @@ config_option = click.option("--config", type=FILE, help="The config file.")
 @config_option
 @socket_option
 def backup(file: Path, state_dir: Path | None, config: Path | None, socket: Path | None) -> None:
-    """Save the config, scores and calibration in one file.
+    """Save the config, scores, calibration, tunes and recordings in one file.
 
     It is safe during play. Without --state-dir, the running daemon is asked where they are.
     """
@@ -35,30 +38,42 @@ def backup(file: Path, state_dir: Path | None, config: Path | None, socket: Path
         state_dir = state_dir or _usual_state_dir()
         if config is None and _usual_config(state_dir).exists():
             config = _usual_config(state_dir)
-        names = write_backup(file, config, state_dir)
+        names, notes = write_backup(file, config, state_dir)
     click.echo(f"Wrote {file}, with {', '.join(names)}, from {state_dir}.")
-    if config is None:
-        click.echo("Warning: it holds no config; name one with --config.", err=True)
+    _warn(notes)
 
 
 @click.command()
-@click.argument("file", type=FILE)
+@click.argument("file", type=FILE, required=False)
+@click.option("--finish", is_flag=True, help="Only finish a restore that was cut off.")
 @state_option
 @config_option
-def restore(file: Path, state_dir: Path | None, config: Path | None) -> None:
+def restore(file: Path | None, finish: bool, state_dir: Path | None, config: Path | None) -> None:
     """Bring back a backup, and set aside what it replaces.
 
     Stop the daemon first.
     """
+    if finish == (file is not None):
+        raise click.UsageError("name a backup, or else say --finish")
     state_dir = state_dir or _usual_state_dir()
     with _explained("nothing was restored"):
+        if file is None:
+            if not finish_restore(state_dir):
+                click.echo("No restore was cut off.")
+            return
         restored = restore_backup(file, config or _usual_config(state_dir), state_dir)
     for path in restored.placed:
         click.echo(f"Restored {path}")
     for path in restored.set_aside:
         click.echo(f"What was there before is in {path}")
+    _warn(restored.notes)
     if state_dir == paths.SYSTEM_STATE:
         click.echo("To finish: funfair check && sudo systemctl start funfair")
+
+
+def _warn(notes: list[str]) -> None:
+    for note in notes:
+        click.echo(f"Warning: {printable(note)}.", err=True)
 
 
 def _ask_daemon(socket: Path | None) -> tuple[Path, Path] | None:
@@ -89,11 +104,17 @@ def _usual_config(state_dir: Path) -> Path:
 
 @contextlib.contextmanager
 def _explained(consequence: str) -> Iterator[None]:
+    # On TERM, as on Ctrl-C, the work is undone and its hidden files are removed.
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
+    except UnfinishedError as error:
+        raise click.ClickException(printable(str(error))) from error
     except OSError as error:
         cause = ": ".join(map(str, filter(None, [error.filename, error.strerror or error])))
         advice = "; try it with sudo" * isinstance(error, PermissionError)
         raise click.ClickException(printable(f"{consequence}: {cause}{advice}")) from error
     except (BackupError, ClientError) as error:
         raise click.ClickException(printable(f"{consequence}: {error}")) from error
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

@@ -2,84 +2,73 @@
 
 import contextlib
 import os
-import shutil
-import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from funfair.daemon.storage.backup import CONFIG, SCORES, SOUNDS, STATE, BackupError, unpack_backup
-from funfair.daemon.storage.files import sole_use, sync, unused_name
+from funfair.daemon.storage import replacement
+from funfair.daemon.storage.backup import BackupError, unpack_backup
+from funfair.daemon.storage.contents import PARTS, Part, place_of
+from funfair.daemon.storage.files import make_folder, scratch_folder, sole_use, unused_name
 
 ASIDE = "before-restore"
-# SQLite would apply the old file's journal to the new file.
-_REPLACED = (*STATE, f"{SCORES}-journal", f"{SCORES}-wal", f"{SCORES}-shm")
+# These go aside with a file. SQLite would apply the old scores' journal to the new scores, and a
+# damaged copy would go on being reported.
+_COMPANIONS = ("", "-journal", "-wal", "-shm", ".damaged-*")
 
 
 class Restored(NamedTuple):
     placed: list[Path]
     set_aside: list[Path]
+    notes: list[str]
 
 
-def restore_backup(file: Path, config: Path, state_dir: Path) -> Restored:
-    """If a step fails, those before it are undone."""
-    # A link to either stays a link.
-    outside = {CONFIG: config.resolve(), SOUNDS: config.with_name(SOUNDS).resolve()}
-    with contextlib.ExitStack() as stack:
-        unpacked = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="funfair-")))
-        names = unpack_backup(file, unpacked)
-        state_dir.mkdir(parents=True, exist_ok=True)
-        try:
-            stack.enter_context(sole_use(state_dir))
-        except BlockingIOError as error:
-            raise BackupError(
-                f"a daemon is using {state_dir}; stop it first, as with "
-                "`sudo systemctl stop funfair`"
-            ) from error
-        places = {name: outside.get(name, state_dir / name) for name in names}
-        drafts = {place: _draft(unpacked / name, place, stack) for name, place in places.items()}
-        old_state = [state_dir / name for name in _REPLACED if os.path.lexists(state_dir / name)]
+def restore_backup(
+    file: Path, config: Path, state_dir: Path, wanted: Callable[[Part], bool] = lambda _part: True
+) -> Restored:
+    """All of the wanted parts are restored, or none."""
+    make_folder(state_dir)
+    with _alone_in(state_dir), scratch_folder(state_dir) as unpacked:
+        replacement.finish(state_dir)
+        parts = {top: part for top, part in unpack_backup(file, unpacked).items() if wanted(part)}
+        new, aside = {}, {}
         folder = unused_name(state_dir / ASIDE)
-        moves = [(path, folder / path.name) for path in old_state]
-        set_aside = [folder] if old_state else []
-        if old_state:
-            folder.mkdir()
-            _give_to_owner_of(state_dir, folder)
-        for place in outside.values():
-            if place in drafts and place.exists():
-                set_aside.append(unused_name(place.with_name(f"{place.name}.{ASIDE}")))
-                moves.append((place, set_aside[-1]))
-        _move_all([*moves, *((draft, place) for place, draft in drafts.items())])
-    return Restored(list(drafts), set_aside)
+        for top, part in parts.items():
+            place = place_of(top, part, config, state_dir)
+            if part.beside_config:
+                place = place.resolve()  # a link stays a link
+                aside[place] = unused_name(place.with_name(f"{place.name}.{ASIDE}"))
+            else:
+                aside[place] = folder / top
+            new[place] = unpacked / top
+        # A file of the old state does not belong with the new, even if the backup lacks it.
+        for part in filter(wanted, PARTS):
+            if not (part.beside_config or part.files):
+                old = (path for end in _COMPANIONS for path in state_dir.glob(part.name + end))
+                aside |= {path: folder / path.name for path in old}
+        aside = {place: target for place, target in aside.items() if os.path.lexists(place)}
+        replacement.replace_all(state_dir, new, aside)
+    notes = [
+        f"the config takes its {top} from {named}; copy them there from {config.with_name(top)}"
+        for top, part in parts.items()
+        if part.key and (named := part.named_folder(config))
+    ]
+    kept = (folder if target.parent == folder else target for target in aside.values())
+    return Restored(list(new), list(dict.fromkeys(kept)), notes)
 
 
-def _draft(source: Path, place: Path, stack: contextlib.ExitStack) -> Path:
-    """A copy on the same disk as its place, so that a full disk is found out before any change."""
-    place.parent.mkdir(parents=True, exist_ok=True)
-    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=".funfair-", dir=place.parent))
-    draft = Path(shutil.move(source, folder))
-    for path in (draft, *draft.rglob("*")):
-        path.chmod(0o755 if path.is_dir() else 0o644)
-        _give_to_owner_of(place.parent, path)
-        sync(path)
-    if place.is_file() and source.name == CONFIG:
-        shutil.copymode(place, draft)
-        _give_to_owner_of(place, draft)
-    return draft
+def finish_restore(state_dir: Path) -> bool:
+    """Returns whether one had been cut off."""
+    with _alone_in(state_dir):
+        return replacement.finish(state_dir)
 
 
-def _give_to_owner_of(model: Path, path: Path) -> None:
-    """Under sudo, or else the daemon could not write to its own scores."""
-    if os.geteuid() == 0:
-        owner = model.stat()
-        with contextlib.suppress(PermissionError):  # FAT has no owners
-            os.chown(path, owner.st_uid, owner.st_gid)
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    with contextlib.ExitStack() as undo:
-        for source, target in moves:
-            source.rename(target)
-            undo.callback(target.rename, source)
-        for folder in {target.parent for _, target in moves}:
-            sync(folder)
-        undo.pop_all()
+@contextlib.contextmanager
+def _alone_in(state_dir: Path) -> Iterator[None]:
+    try:
+        with sole_use(state_dir):
+            yield
+    except BlockingIOError as error:
+        raise BackupError(
+            f"a daemon is using {state_dir}; stop it first, as with `sudo systemctl stop funfair`"
+        ) from error

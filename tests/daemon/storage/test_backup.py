@@ -1,8 +1,10 @@
 import contextlib
+import itertools
 import json
 import os
 import shutil
 import sqlite3
+import unicodedata
 import zipfile
 from pathlib import Path
 
@@ -11,10 +13,16 @@ from click.testing import CliRunner
 
 from funfair.daemon.cli import main
 from funfair.daemon.paths import SYSTEM_CONFIG
-from funfair.daemon.storage.backup import SOUNDS, BackupError, unpack_backup, write_backup
+from funfair.daemon.storage import contents as listed
+from funfair.daemon.storage import files, replacement
+from funfair.daemon.storage.backup import BackupError, unpack_backup, write_backup
+from funfair.daemon.storage.contents import SOUNDS
+from funfair.daemon.storage.replacement import UnfinishedError
+from funfair.daemon.storage.restore import restore_backup
 from funfair.drivers.sound.alsa import AlsaMp3Settings
 
 from live import Daemon
+from rig import Rig
 
 RELEASED = Path(__file__).parents[2] / "released/38f4a8e"
 
@@ -42,6 +50,9 @@ def old(tmp_path):
         shutil.copy(RELEASED / name, state)
     (state / "overrides.json").write_text("{}")
     (state / "sounds/001 é.mp3").write_bytes(b"tune")
+    (state / "games.txt").write_text("/home/pi/catch")
+    (state / "recordings").mkdir()
+    (state / "recordings/000001-maze.jsonl").write_text("a play")
     os.utime(state / "overrides.json", (0, 0))
     return state
 
@@ -68,7 +79,7 @@ def test_a_fresh_card_is_brought_to_the_same_state(tmp_path, old, backup):
     assert plays(state) == plays(old)
     beside = contents(config.parent)
     beside["maze.toml"] = beside.pop("cabinet.toml")
-    assert beside.keys() == {"maze.toml", "sounds/001 é.mp3"}
+    assert beside.keys() == {"maze.toml", "games.txt", "sounds/001 é.mp3"}
     unread = {"scores.sqlite3": None}
     assert contents(state) | beside | unread == contents(old) | unread
 
@@ -120,7 +131,7 @@ def manifest(*files, **changes):
         ({"photo.jpg": ""}, "it has no backup.json"),
         ({"backup.json": "[]"}, "not a Funfair backup"),
         (manifest(format="other"), "another program's"),
-        (manifest(version=2), "upgrade Funfair"),
+        (manifest(version=3), "upgrade Funfair"),
         (manifest("calibration.json"), "calibration.json"),
         (manifest("sounds/../x") | {"sounds/../x": ""}, "it holds 'sounds/../x'"),
         (manifest("scores.sqlite3") | {"scores.sqlite3": "x" * 200}, "not a database"),
@@ -173,3 +184,162 @@ def test_a_running_cabinet_can_be_backed_up_but_not_restored(tmp_path):
     run("restore", file, "--state-dir", tmp_path)
     assert [play[1:3] for play in plays(tmp_path)] == [("maze", "stopped")]
     assert (tmp_path / "funfair.toml").read_bytes() == daemon.config.read_bytes()
+
+
+def begin_again(state):
+    (state / "scores.sqlite3").write_text("junk" * 50)
+    with Rig(state, "maze") as rig:
+        for _ in range(12):  # more than the backup has
+            rig.cabinet.scores.add("maze", "won", 1, 1)
+        rig.wait()
+        assert "have begun again" in str(rig.status["problems"])
+
+
+@pytest.mark.parametrize(
+    ("mishap", "cause"),
+    [
+        (begin_again, "holds 10 plays that this cabinet no longer has"),
+        (lambda state: (state / "scores.sqlite3").unlink(), "holds 10 plays"),
+        (lambda state: (state / "scores.sqlite3").write_text(""), "no such table"),
+        (lambda state: (state / "calibration.json").write_text(""), "holds a calibration"),
+        (lambda state: (state / "calibration.json").unlink(), "holds a calibration"),
+    ],
+)
+def test_the_only_good_copy_is_not_replaced(old, backup, mishap, cause):
+    good = backup.read_bytes()
+    mishap(old)
+    assert cause in run("backup", backup, "--state-dir", old, status=1)
+    assert backup.read_bytes() == good
+
+
+def test_after_a_restore_the_scores_are_no_longer_said_to_have_begun_again(old, backup):
+    begin_again(old)
+    run("restore", backup, "--state-dir", old)
+    with Rig(old, "maze") as rig:
+        assert rig.cabinet.scores.problems == []
+    assert (old / "before-restore-1/scores.sqlite3.damaged-1").exists()
+
+
+@pytest.mark.parametrize("top", ["cabinet/", "Desktop\\cabinet\\"])
+def test_a_backup_that_was_zipped_again_is_the_same(tmp_path, backup, top):
+    with (
+        zipfile.ZipFile(backup) as first,
+        zipfile.ZipFile(file := tmp_path / "2.zip", "w") as again,
+    ):
+        again.writestr(f"{top}.DS_Store", "")
+        for name in first.namelist():
+            as_macos_has_it = unicodedata.normalize("NFD", name).encode().decode("cp437")
+            again.writestr(top + as_macos_has_it, first.read(name))
+            again.writestr(f"__MACOSX/{top}._{name}", "")
+    for each in (backup, file):
+        run("restore", each, "--state-dir", tmp_path / each.stem)
+    assert contents(tmp_path / "2") == contents(tmp_path / "backup")
+
+
+def test_tunes_are_taken_from_the_folder_that_the_config_names(tmp_path, old):
+    (config := tmp_path / "a.toml").write_text(f"devices.mp3.folder = '{old}/sounds'")
+    run("backup", file := tmp_path / "a.zip", "--state-dir", old, "--config", config)
+    assert "copy them there" in run("restore", file, "--state-dir", tmp_path / "out")
+    assert contents(tmp_path / "out/sounds") == {"001 é.mp3": b"tune"}
+
+
+def test_a_part_may_be_a_pattern_or_a_tree(tmp_path, monkeypatch):
+    more = [listed.Part("*.png", True), listed.Part("games", True, "**/*")]
+    monkeypatch.setattr(listed, "PARTS", (*listed.PARTS, *more))
+    wanted = {"funfair.toml", "Logo.PNG", "games/catch/catch.py"}
+    for name in (*wanted, "._Logo.PNG", "games/__pycache__/catch.pyc", "notes.txt"):
+        (path := tmp_path / "a" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("")
+    run("backup", tmp_path / "a.zip", "--state-dir", tmp_path / "a")
+    run("restore", tmp_path / "a.zip", "--state-dir", tmp_path / "b")
+    assert contents(tmp_path / "b").keys() == wanted
+
+
+def test_a_backup_removes_what_a_killed_one_left_but_not_a_running_ones(tmp_path, old):
+    with files.scratch_folder(tmp_path) as running:
+        (tmp_path / ".funfair-a1b2c3d4").mkdir()
+        run("backup", tmp_path / "a.zip", "--state-dir", old)
+        assert list(tmp_path.glob(".*")) == [running]
+
+
+class Cut:
+    """Strikes at the nth rename, removal or sync. After a kill, no later one happens either."""
+
+    class Killed(BaseException):
+        pass
+
+    def __init__(self, patch, nth, error):
+        self.left, self._error = nth, error
+        for name in ("rename", "replace", "unlink", "rmdir"):
+            patch.setattr(os, name, self._counted(getattr(os, name)))
+        patch.setattr(os, "fsync", self._counted(lambda _: None))
+
+    def _counted(self, call):
+        def counted(*arguments, **options):
+            self.left -= 1
+            if self.left == 0 or (self.left < 0 and self._error is self.Killed):
+                raise self._error
+            return call(*arguments, **options)
+
+        return counted
+
+
+@pytest.mark.parametrize("error", [Cut.Killed, KeyboardInterrupt, OSError])
+def test_a_restore_is_all_or_nothing_wherever_it_is_cut_off(tmp_path, monkeypatch, error):
+    def cabinet(name, text):
+        for file in ("etc/funfair.toml", "var/calibration.json", f"var/{text}/1"):
+            (path := tmp_path / name / file).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        return tmp_path / name / "etc/funfair.toml", tmp_path / name / "var"
+
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    write_backup(file := tmp_path / "a.zip", *cabinet("source", "recordings"))
+    cabinet("before", "other")
+    restore_backup(file, *cabinet("after", "other"))
+    ends, seen = [contents(tmp_path / name) for name in ("before", "after")], set()
+    for nth in itertools.count(1):
+        config, state = cabinet(str(nth), "other")
+        with monkeypatch.context() as patch, contextlib.suppress(error, UnfinishedError):
+            cut = Cut(patch, nth, error)
+            restore_backup(file, config, state)
+        if cut.left > 0:
+            break
+        replacement.finish(state)
+        shown = {k: v for k, v in contents(tmp_path / str(nth)).items() if "/." not in k}
+        seen.add(ends.index(shown))
+        restore_backup(file, config, state)
+        assert list((tmp_path / str(nth)).rglob(".*")) == []
+    assert seen == {0, 1}
+
+
+def test_each_step_of_a_restore_is_on_the_disk_before_the_next(backup, new, monkeypatch):
+    synced, unsynced_folders, renamed = set(), set(), []
+
+    def watched(rename):
+        def call(source, target):
+            assert not unsynced_folders
+            if replacement.INCOMING in source.parts or replacement.MARKER in source.name:
+                assert {each.stat().st_ino for each in (source, *source.rglob("*"))} <= synced
+            unsynced_folders.update(each.parent.stat().st_ino for each in (source, target))
+            renamed.append(target.name)
+            return rename(source, target)
+
+        return call
+
+    def fsync(descriptor):
+        synced.add(inode := os.fstat(descriptor).st_ino)
+        unsynced_folders.discard(inode)
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    for name in ("rename", "replace"):
+        monkeypatch.setattr(Path, name, watched(getattr(Path, name)))
+    restore_backup(backup, new / "funfair.toml", new)
+    assert (renamed[1], unsynced_folders) == (replacement.MARKER, set())
+
+
+def test_another_users_unfinished_restore_is_not_carried_out(tmp_path, monkeypatch):
+    (tmp_path / replacement.MARKER).write_text(str(tmp_path / "list"))
+    (tmp_path / "list").write_text("{}")
+    monkeypatch.setattr(os, "fstat", lambda _: os.stat_result((0,) * 4 + (54321,) + (0,) * 5))
+    assert "another user" in run("restore", "--finish", "--state-dir", tmp_path, status=1)
+    assert "not finished" in run("backup", tmp_path / "a.zip", "--state-dir", tmp_path, status=1)
