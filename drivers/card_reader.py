@@ -10,7 +10,8 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import AdcChannel, AdcInput, Claim, DeviceSettings
-from funfair.drivers.mcp3008 import Mcp3008
+from funfair.drivers.core.spell import Spell
+from funfair.drivers.mcp3008 import FULL_SCALE, Mcp3008
 from funfair.games.kit import air
 
 SENSORS = 5
@@ -29,6 +30,8 @@ GLIMMER_SETTLE_SECONDS = 0.8
 GOOD_CONTRAST = 60
 LEAST_CONTRAST = 20
 LONGEST_DARK_SECONDS = 30.0
+STUCK_SECONDS = 30.0
+SHORTED = FULL_SCALE - 1  # no light brings a photoresistor so near to 0 ohms
 
 # Between them, these show each sensor both ways, and any two that are swapped.
 TEST_CARDS = {17: "Player 2", 4: "Guardian", 3: "Ebb", 10: "Imp"}
@@ -77,6 +80,7 @@ class CardReader(Driver):
         self._has_seen_light = False
         self._calibrating = False
         self._in_the_dark = False
+        self._stuck = [Spell(STUCK_SECONDS, self.bus.now) for _ in range(SENSORS)]
 
     def set_up(self) -> Steps:
         self._holes = None
@@ -195,10 +199,24 @@ class CardReader(Driver):
             dark = [True] * SENSORS
         channels = [str(c) for c, is_dark in zip(self._channels, dark, strict=True) if is_dark]
         self._in_the_dark = bool(channels)
+        stuck = self._find_stuck(levels)
         if not channels:
-            self.set_unfit(None)
+            self.set_unfit(stuck)
         elif not self._calibrating:
             self.set_unfit(
                 f"no light on ADC channel {', '.join(channels)}; {advice}check the lamps and the "
                 "sensors' wires. For a dim reader, run `funfair calibrate card_reader`"
             )
+
+    def _find_stuck(self, levels: list[float]) -> str | None:
+        """A sensor that is always half lit lets no card be read, and a shorted one gives holes."""
+        cause = None
+        for sensor, spell in enumerate(self._stuck):
+            reading = self._raw[sensor]
+            shorted = reading >= SHORTED > self.calibration.behind_hole[sensor]
+            if spell.lasts(not self._calibrating and (shorted or COVERED < levels[sensor] < OPEN)):
+                cause = (
+                    f"ADC channel {self._channels[sensor]} stays at {reading}; take any card out, "
+                    "check that sensor's lamp and wires, and run `funfair calibrate card_reader`"
+                )
+        return cause

@@ -73,8 +73,13 @@ class Eeprom(Driver):
         self.report(StoredBests(dict(self._stored.bests)))
 
     def check(self) -> None:
-        if not self._busy:
-            self._read(0, len(MAGIC))
+        if self._busy:
+            return
+        magic = self._read(self._stored.slot * SLOT, len(MAGIC))
+        if self._stored is not BLANK and magic != MAGIC:
+            if self._wanted is None:
+                self._wanted = self._stored.bests  # so that the next set-up must write them back
+            raise DeviceError("the EEPROM has lost its record; check its power and wiring")
 
     def leave_safe(self) -> Steps:
         return self._catch_up()

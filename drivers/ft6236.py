@@ -11,6 +11,7 @@ from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim, I2cAddress, I2cSettings, require_pi_pin
+from funfair.drivers.core.spell import Spell
 from funfair.games.kit import Touch
 
 TOUCHES = 0x02  # their number; the first one's X and Y follow
@@ -21,6 +22,8 @@ LIFTED = 0x40  # set in the events "up" and "ignore"
 WAKE_SECONDS = 0.3  # after its reset line rises
 POLL_SECONDS = 0.01
 QUIET_SAMPLES = 3  # in mid-press, it gives single samples with no touch
+STUCK_SECONDS = 30.0
+STUCK_PIXELS = 10
 
 WIDTH, HEIGHT = 320, 240
 
@@ -57,23 +60,39 @@ class Ft6236(Driver):
         self._polling: Timer | None = None
         self._held = False
         self._quiet = 0
+        self._resting_at: tuple[int, int] | None = None
+        self._misses = 0
+        self._stuck = Spell(STUCK_SECONDS, self.bus.now)
+        self._line_is_active = False
+        self._line_moved_at = self.bus.now()
+        self._unannounced = False
+        self._line_is_dead = False
 
     def set_up(self) -> Steps:
         try:
-            self.check()
+            self._identify()
         except NoAnswerError:
             yield WAKE_SECONDS
-            self.check()
+            self._identify()
         if self._interrupt:
             gpio, number = self._interrupt
             gpio.watch_switch(number, self._interrupted)
 
     def check(self) -> None:
-        if (identity := self._i2c.read(CHIP_ID)[0]) not in IDENTITIES:
-            raise DeviceError(
-                f"the chip says that it is 0x{identity:02X}, not an FT6236 (0x36); "
-                "check the part and its wiring"
-            )
+        self._identify()
+        if self._polling is None:
+            self._read()
+        # A touch that was seen at the last check has had time to move the line.
+        line_is_quiet = self.bus.now() - self._line_moved_at > STUCK_SECONDS
+        self._line_is_dead = line_is_quiet and (self._line_is_dead or self._unannounced)
+        is_touched = self._resting_at is not None
+        self._unannounced = bool(self._interrupt) and is_touched and not self._line_is_active
+        if self._stuck.lasts(is_touched):
+            self.set_unfit("it feels a touch that never ends; wipe the glass, and loosen its frame")
+        elif self._line_is_dead:
+            self.set_unfit("a touch does not move its interrupt line; check `interrupt_pin`")
+        else:
+            self.set_unfit(None)
 
     def listening_changed(self) -> None:
         self._stop_polling()
@@ -95,7 +114,16 @@ class Ft6236(Driver):
         if backwards:
             raise ProcedureError(f"the touch is mirrored; change {' and '.join(backwards)}")
 
+    def _identify(self) -> None:
+        if (identity := self._i2c.read(CHIP_ID)[0]) not in IDENTITIES:
+            raise DeviceError(
+                f"the chip says that it is 0x{identity:02X}, not an FT6236 (0x36); "
+                "check the part and its wiring"
+            )
+
     def _interrupted(self, active: bool) -> None:
+        if active != self._line_is_active:
+            self._line_is_active, self._line_moved_at = active, self.bus.now()
         if active:
             self.run_once(self._start_polling)
 
@@ -110,15 +138,28 @@ class Ft6236(Driver):
             self._polling.cancel()
         self._polling = None
 
-    def _poll(self) -> None:
+    def _read(self) -> tuple[int, int] | None:
+        """Where a finger is on the glass. It also notes whether that is where it was before."""
         count, x_high, x_low, y_high, y_low = self._i2c.read(TOUCHES, 5)
-        x, y = (x_high & 0x0F) << 8 | x_low, (y_high & 0x0F) << 8 | y_low
+        finger = (x_high & 0x0F) << 8 | x_low, (y_high & 0x0F) << 8 | y_low
         # An idle chip may give FF in every register.
-        if count in (1, 2) and not x_high & LIFTED and max(x, y) <= WIDTH:
+        if count not in (1, 2) or x_high & LIFTED or max(finger) > WIDTH:
+            self._misses += 1
+            if self._misses >= QUIET_SAMPLES:
+                self._resting_at = None
+            return None
+        self._misses = 0
+        if self._resting_at is None or math.dist(finger, self._resting_at) > STUCK_PIXELS:
+            self._resting_at = finger
+            self._stuck.lasts(False)
+        return finger
+
+    def _poll(self) -> None:
+        if finger := self._read():
             self._quiet = 0
             if not self._held:
                 self._held = True
-                self.report(Touch(*self._on_lcd(x, y)))
+                self.report(Touch(*self._on_lcd(*finger)))
             return
         self._quiet += 1
         if self._quiet >= QUIET_SAMPLES:

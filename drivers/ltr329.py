@@ -7,6 +7,7 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import I2cAddress, I2cSettings
+from funfair.drivers.core.spell import Spell
 from funfair.games.kit import Light
 
 CONTROL = 0x80
@@ -23,6 +24,7 @@ INVALID = 0x80
 NEW_DATA = 0x04
 SATURATED = 0xFFFF
 RESET_SECONDS = 0.01
+STALE_SECONDS = 3.0  # six measurements
 
 BRIGHTEST_LUX = 64_000.0  # the top of its range at gain 1
 DIMMEST_TEST_LUX = 10.0
@@ -57,6 +59,8 @@ class Ltr329(Driver):
     def __init__(self, settings: LightSettings, board: Board, report: Report) -> None:
         self._i2c = board.i2c(settings)
         super().__init__(self._i2c.bus, report)
+        self._lux: float | None = None
+        self._stale = Spell(STALE_SECONDS, self.bus.now)
 
     def set_up(self) -> Steps:
         if (identity := self._i2c.read(PART_ID, 2)) != IDENTITY:
@@ -64,25 +68,26 @@ class Ltr329(Driver):
                 f"the chip says that it is 0x{identity.hex().upper()}, not an LTR-329 (0xA005); "
                 "check the part and its wiring"
             )
+        self._lux = None
         self._i2c.write(CONTROL, RESET)
         yield RESET_SECONDS
         self._i2c.write(MEASUREMENT_RATE, FOR_100_MS_EVERY_500)
         self._i2c.write(CONTROL, ACTIVE_AT_GAIN_1)
 
     def check(self) -> None:
-        # After a brown-out it still answers, but from standby.
-        if self._i2c.read(CONTROL)[0] != ACTIVE_AT_GAIN_1:
-            raise DeviceError("the LTR-329 lost its set-up; check its power")
+        self._verify()
+        if not self.listening:
+            self._read()
 
     def listening_changed(self) -> None:
         if self.listening:
-            self.sample()
+            self._read()
+            if self._lux is not None:  # the check may just have taken the newest
+                self.report(Light(self._lux))
 
     def sample(self) -> None:
-        if self._i2c.read(STATUS)[0] & (INVALID | NEW_DATA) == NEW_DATA:
-            counts = struct.unpack("<2H", self._i2c.read(DATA, 4))
-            self.check()  # so that noise on the bus is not taken for light
-            self.report(Light(lux(*counts)))
+        if (fresh := self._read()) is not None:
+            self.report(Light(fresh))
 
     def self_test(self, operator: Operator) -> None:
         operator.ask("Uncover the light sensor, in a lit room. Ready?")
@@ -95,3 +100,22 @@ class Ltr329(Driver):
             "it got no darker; check that its window faces the room",
             lambda now: now.lux < room / 2,
         )
+
+    def _verify(self) -> None:
+        # After a brown-out it still answers, but from standby.
+        if self._i2c.read(CONTROL)[0] != ACTIVE_AT_GAIN_1:
+            raise DeviceError("the LTR-329 lost its set-up; check its power")
+
+    def _read(self) -> float | None:
+        """The light, if the chip has measured it again. It does that in the dark too."""
+        is_new = self._i2c.read(STATUS)[0] & (INVALID | NEW_DATA) == NEW_DATA
+        if self._stale.lasts(not is_new):
+            self._lux = None
+            self.set_unfit("it answers, but measures nothing; shade it from the sun, or replace it")
+        if not is_new:
+            return None
+        counts = struct.unpack("<2H", self._i2c.read(DATA, 4))
+        self._verify()  # so that noise on the bus is not taken for light
+        self.set_unfit(None)
+        self._lux = lux(*counts)
+        return self._lux

@@ -11,6 +11,7 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import AdcChannel, AdcInput, Claim, DeviceSettings
+from funfair.drivers.core.spell import Spell
 from funfair.drivers.mcp3008 import FULL_SCALE, Mcp3008
 from funfair.games.kit import boats
 
@@ -22,6 +23,8 @@ MOVES = {
 }
 RAIL_CODES = 8  # this near to ground or 3.3 V, an input may be on no stick at all
 STEADY_CODES = 64  # no hand moves a stick further between two reads
+SPRUNG = ("speed", "turn")  # aux may be a knob, which stays where it is left
+RAILED_SECONDS = 30.0
 SHORTEST_THROW_CODES = 100
 END_ZONE = 0.04  # of a throw: a stick at its stop must always reach 1
 SMALLEST_CHANGE = 0.02  # less is the converter's own flicker
@@ -77,6 +80,7 @@ class Sticks(Driver):
         self._channels = settings.channels
         self._codes: dict[str, int] = {}
         self._reported: list[float] | None = None
+        self._railed = {name: Spell(RAILED_SECONDS, self.bus.now) for name in SPRUNG}
 
     def set_up(self) -> Steps:
         self.check()
@@ -87,9 +91,21 @@ class Sticks(Driver):
         if max(codes.values()) <= RAIL_CODES:
             raise DeviceError("all three sticks read 0; check their plug and their 3.3 V")
         for name, code in codes.items():
-            if self._settings.end_resistors and min(code, FULL_SCALE - code) <= RAIL_CODES:
+            if self._settings.end_resistors and _is_at_a_rail(code):
                 raise DeviceError(f"the {name} stick is past its travel; check its three wires")
         self._codes = codes
+        # A player may hold a stick at its end for a whole play, but nobody does between plays.
+        unheld = not self.listening or self.health.state == "down"
+        stuck = [
+            name
+            for name, spell in self._railed.items()
+            if spell.lasts(unheld and _is_at_a_rail(codes[name]))
+        ]
+        self.set_unfit(
+            f"the {stuck[0]} stick stays at its end; check its spring and its three wires"
+            if stuck
+            else None
+        )
 
     def listening_changed(self) -> None:
         self._reported = None
@@ -158,6 +174,10 @@ class Sticks(Driver):
             if abs(first - second) <= STEADY_CODES:
                 return second
         raise DeviceError(f"the {name} stick jumps about; check its wiper on channel {channel}")
+
+
+def _is_at_a_rail(code: int) -> bool:
+    return min(code, FULL_SCALE - code) <= RAIL_CODES
 
 
 def _has_moved(before: float, now: float) -> bool:

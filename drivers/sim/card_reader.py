@@ -39,6 +39,7 @@ class CardReaderModel(Model):
         self._adc = world.model("adc", Mcp3008Model)
         for sensor, channel in enumerate(settings.channels):
             self._adc.inputs[channel] = partial(self._light, sensor)
+        self.stuck_codes: dict[int, int] = {}  # by sensor, whatever light falls on it
         self._last = self._card = Insertion(EMPTY)
         self._slide = (OUTSIDE, OUTSIDE, 0.0, 0.0)  # from, to, when it began, when it ends
 
@@ -68,6 +69,8 @@ class CardReaderModel(Model):
     def _light(self, sensor: int) -> float:
         if self.fault == "absent":
             return 0
+        if sensor in self.stuck_codes:
+            return self.stuck_codes[sensor]
         if sensor in self._last.lamps_out:
             return LAMP_OUT
         card, depth = self._card, self._depth()

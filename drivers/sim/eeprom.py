@@ -19,6 +19,7 @@ class EepromModel(I2cModel):
         world.i2c[settings.bus, settings.address] = self
         self.memory = bytearray(b"\xff") * 32_768
         self.write_protected = False
+        self.stuck_byte: int | None = None  # a dead chip answers, but reads only this
         self._writes = 0
         self._address = 0
         self._writing_until = -math.inf
@@ -44,5 +45,7 @@ class EepromModel(I2cModel):
             self._writing_until = self.world.now() + self.write_seconds
 
     def read(self, count: int) -> bytes:
+        if self.stuck_byte is not None:
+            return bytes([self.stuck_byte]) * count
         size = len(self.memory)
         return bytes(self.memory[at % size] for at in range(self._address, self._address + count))

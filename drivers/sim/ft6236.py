@@ -24,6 +24,7 @@ class Ft6236Model(RegisterModel):
     """
 
     identity, vendor = 0x36, 0x11
+    interrupt_is_wired = True
 
     def __init__(self, settings: TouchSettings, world: World) -> None:
         super().__init__(world)
@@ -37,7 +38,7 @@ class Ft6236Model(RegisterModel):
         self._finger = parse(value, Finger) if value else None
         if not value:
             self._samples = 0
-        if self._interrupt is not None:
+        if self._interrupt is not None and self.interrupt_is_wired:
             self._interrupt.ground(bool(value) and self.fault != "absent")
 
     def get(self) -> dict[str, Any]:

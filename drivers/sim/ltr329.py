@@ -23,6 +23,9 @@ class Room(Input):
 class Ltr329Model(RegisterModel):
     """Strict: there is new data only once in each period, and bright sun saturates it."""
 
+    stuck_status: int | None = None
+    """A dead chip's status register: 0x00 is never new data, and 0x84 never valid data."""
+
     def __init__(self, settings: LightSettings, world: World) -> None:
         super().__init__(world)
         world.i2c[settings.bus, settings.address] = self
@@ -48,6 +51,8 @@ class Ltr329Model(RegisterModel):
             self._next_measurement = self.world.now() + self._integration_ms / 1000
 
     def read_register(self, register: int) -> int:
+        if register == 0x8C and self.stuck_status is not None:
+            return self.stuck_status
         if register in (0x88, 0x8C):
             self._measure()
         if register == 0x8B:

@@ -25,6 +25,7 @@ class SticksModel(Model):
     def __init__(self, settings: SticksSettings, world: World) -> None:
         super().__init__(world)
         self._positions = Positions()
+        self.stuck_codes: dict[str, int] = {}  # by stick: a lost ground is 1023, a lost 3.3 V is 0
         inputs = world.model("adc", Mcp3008Model).inputs
         for name, channel in settings.channels.items():
             inputs[channel] = partial(self._code, name)
@@ -41,4 +42,4 @@ class SticksModel(Model):
             return FLOATING
         if self.fault == "noise":
             return self.random.randrange(1024)
-        return MIDDLE + THROW * float(getattr(self._positions, name))
+        return self.stuck_codes.get(name, MIDDLE + THROW * float(getattr(self._positions, name)))

@@ -10,6 +10,7 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import I2cSettings
+from funfair.drivers.core.spell import Spell
 from funfair.games.kit import Tilt
 
 log = logging.getLogger(__name__)
@@ -18,6 +19,11 @@ RANGE_G = 16  # a cheap board can be several g out, and a shake comes on top of 
 SHAKE_ROOM_G = 4
 STILL_G = 0.1
 MOST_STILL_Z_G = 1.2
+RAILED_G = RANGE_G - 0.01
+SENSELESS_SECONDS = 1.5  # longer than any fall or knock
+# However still a working chip lies, the last bits of its readings are noise.
+FROZEN_READINGS = 20
+FROZEN_SECONDS = 5.0
 
 Axes = tuple[float, float, float]
 
@@ -45,7 +51,7 @@ class Level(Struct, frozen=True):
 
 
 class Accelerometer(Driver):
-    """Reports `Tilt`. A subclass gives `configure`, `check` and `measure`."""
+    """Reports `Tilt`. A subclass gives `configure`, `verify` and `measure`."""
 
     Calibration = Level
     sample_seconds = 0.01
@@ -60,9 +66,16 @@ class Accelerometer(Driver):
         self._raw = (0.0, 0.0, 0.0)
         self._first_sample_at = 0.0
         self._guessed_z: float | None = None
+        self._repeats = 0
+        self._frozen = Spell(FROZEN_SECONDS, self.bus.now)
+        self._senseless = Spell(SENSELESS_SECONDS, self.bus.now)
 
     def configure(self) -> Steps:
         """Identify the chip, and set it measuring at 100 Hz over `RANGE_G`."""
+        raise NotImplementedError
+
+    def verify(self) -> None:
+        """Raise if the chip has forgotten its set-up."""
         raise NotImplementedError
 
     def measure(self) -> Axes:
@@ -76,10 +89,15 @@ class Accelerometer(Driver):
         if self.calibration.z is None and self._guessed_z is None:
             self.perform(self._guess_z())
 
+    def check(self) -> None:
+        self.verify()
+        if not self.listening:
+            self._read()
+
     def sample(self) -> None:
-        if self.bus.now() < self._first_sample_at:
+        if not self._read():
             return
-        self._raw = x, y, z = self.measure()
+        x, y, z = self._raw
         level, settings = self.calibration, self._settings
         x -= level.x
         y -= level.y
@@ -136,6 +154,21 @@ class Accelerometer(Driver):
                 "that is far from level; mount the chip flat and try again",
             )
         return Level(x, y, z, self._settings.chip)
+
+    def _read(self) -> bool:
+        """Take a reading into `_raw`, and tell whether it can be believed."""
+        if self.bus.now() < self._first_sample_at:
+            return False
+        before, self._raw = self._raw, self.measure()
+        self._repeats = self._repeats + 1 if self._raw == before else 0
+        railed = [axis for axis, g in zip("XYZ", self._raw, strict=True) if abs(g) >= RAILED_G]
+        fault = None
+        if self._frozen.lasts(self._repeats) and self._repeats >= FROZEN_READINGS:
+            fault = "its reading never changes"
+        if self._senseless.lasts(railed or not any(self._raw)):
+            fault = f"{railed[0]} is stuck at the end of its range" if railed else "it reads only 0"
+        self.set_unfit(fault and f"{fault}; switch the cabinet off and on, or replace the board")
+        return fault is None
 
     def _guess_z(self) -> Steps:
         """Nothing that lies still feels much over 1 g. Left in, that would be an endless shake."""

@@ -41,7 +41,7 @@ class Adxl345(Accelerometer):
         self._i2c.write(POWER_CTL, MEASURE)
         return ()
 
-    def check(self) -> None:
+    def verify(self) -> None:
         # After a brown-out it still answers, but from standby.
         if self._i2c.read(BW_RATE, 2) != bytes([RATE_100_HZ, MEASURE]):
             raise DeviceError("the ADXL345 lost its set-up; check its power")

@@ -71,12 +71,12 @@ class Mpu6050(Accelerometer):
         if not any(self.measure()):
             raise DeviceError("the MPU6050 reads only zeros, as some fakes do; try another board")
 
-    def check(self) -> None:
+    def verify(self) -> None:
         # After a brown-out it still answers, but asleep and at its narrowest range.
         if self._i2c.read(ACCEL_CONFIG)[0] != FULL_SCALE_16_G:
             raise DeviceError("the MPU6050 lost its set-up; check its power and wiring")
 
     def measure(self) -> Axes:
         x, y, z = struct.unpack(">3h", self._i2c.read(ACCEL_XOUT_H, 6))
-        self.check()  # any 16 bits are a possible reading, so only this shows a bad one
+        self.verify()  # any 16 bits are a possible reading, so only this shows a bad one
         return x / COUNTS_PER_G, y / COUNTS_PER_G, z / COUNTS_PER_G

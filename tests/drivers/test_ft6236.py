@@ -90,7 +90,7 @@ def test_with_an_interrupt_line_the_bus_is_quiet_between_touches():
         touch(parts, 1, 1)
         before = driver.bus.bytes_moved
         parts.wait(1)
-        assert driver.bus.bytes_moved - before == 2 * 4  # two health checks
+        assert driver.bus.bytes_moved - before == 2 * (4 + 8)  # two checks, of its ID and a touch
 
 
 def test_nothing_is_reported_while_nothing_listens(parts):

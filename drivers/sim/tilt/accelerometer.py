@@ -9,6 +9,7 @@ from funfair.drivers.sim.core.model import Input, RegisterModel, parse
 from funfair.drivers.sim.core.world import World
 
 G = Annotated[float, Meta(ge=-100, le=100)]
+WANDER_SECONDS = 3.0
 
 
 class Acceleration(Input):
@@ -18,6 +19,10 @@ class Acceleration(Input):
 
 
 class AccelerometerModel(RegisterModel):
+    """As on a real chip, a still reading is not quite steady: the last bit of Z comes and goes."""
+
+    stuck_at_g: tuple[float, float, float] | None = None
+    """A dead chip answers, but reads this whatever it feels."""
     offset_g = (0.0, 0.0, 0.0)
     """What a cheap board adds to each axis."""
 
@@ -25,17 +30,19 @@ class AccelerometerModel(RegisterModel):
         super().__init__(world)
         world.i2c[settings.bus, settings.address] = self
         self._felt = Acceleration()
+        self._still_since = world.now()
         self.power_on()
 
     def set(self, value: dict[str, Any]) -> None:
         self._felt = parse(value, Acceleration)
+        self._still_since = self.world.now()
 
     def get(self) -> dict[str, Any]:
         return {"x": self._felt.x, "y": self._felt.y, "z": self._felt.z}
 
     def counts(self, range_g: int, per_g: int) -> list[int]:
         limit, felt = range_g * per_g, self._felt
-        return [
-            max(-limit, min(limit - 1, round((g + offset) * per_g)))
-            for g, offset in zip((felt.x, felt.y, felt.z), self.offset_g, strict=True)
-        ]
+        wander = (self.world.now() - self._still_since) // WANDER_SECONDS % 2 / per_g
+        axes = zip((felt.x, felt.y, felt.z + wander), self.offset_g, strict=True)
+        reading = self.stuck_at_g or [g + offset for g, offset in axes]
+        return [max(-limit, min(limit - 1, round(g * per_g))) for g in reading]

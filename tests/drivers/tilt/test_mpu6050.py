@@ -63,4 +63,4 @@ def test_it_fails_with_no_false_tilt_and_comes_back(fault, words):
         parts.fault(NAME, "none")
         parts.until(lambda: state(parts, NAME) == "ok", 3)
         parts.wait(0.1)
-        assert set(parts.reports) == {("tilt", 0, 0, 1)}
+        assert {(x, y, round(z, 2)) for _, x, y, z in parts.reports} == {(0, 0, 1)}
