@@ -21,7 +21,6 @@ from funfair.drivers.core.settings import (
     require_pi_pin,
     spi_claims,
 )
-from funfair.games.kit import Screen
 
 NOP = 0x00
 SOFTWARE_RESET = 0x01
@@ -223,6 +222,3 @@ def rgb565(image: Image.Image) -> bytes:
         spaced[::2] = pixels[channel::3]
         packed |= (int.from_bytes(spaced) & int.from_bytes(mask * count)) >> shift
     return packed.to_bytes(2 * count)
-
-
-implements: type[Screen] = Ili9341

@@ -10,7 +10,6 @@ from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim, DeviceSettings
 from funfair.drivers.mcp23017 import Mcp23017
-from funfair.games import kit
 
 
 class LedSettings(DeviceSettings, frozen=True, kw_only=True):
@@ -88,6 +87,3 @@ class Leds(Driver):
 
     def _levels(self, numbers: dict[str, int]) -> dict[int, bool]:
         return {number: name in self._lit for name, number in numbers.items()}
-
-
-implements: type[kit.Leds] = Leds

@@ -47,6 +47,7 @@ class Mcp23017(Driver):
     """Devices add their pins while the cabinet is assembled. Each set-up programs them all."""
 
     Settings = ExpanderSettings
+    serves_others = True
 
     def __init__(self, settings: ExpanderSettings, board: Board, report: Report) -> None:
         self._i2c = board.i2c(settings, "tie its RESET pin high")

@@ -34,6 +34,7 @@ class AdcSettings(DeviceSettings, frozen=True, kw_only=True):
 
 class Mcp3008(Driver):
     Settings = AdcSettings
+    serves_others = True
 
     def __init__(self, settings: AdcSettings, board: Board, report: Report) -> None:
         self._spi = board.spi(settings.bus, settings.chip_select, SPEED_HZ)

@@ -5,9 +5,10 @@ import pytest
 
 from funfair.daemon.cli import COMMANDS
 from funfair.daemon.config.catalogue import installed_games
-from funfair.daemon.config.devices import DEVICES
+from funfair.daemon.config.devices import driver_class
 from funfair.daemon.config.loader import Source, load_config
 from funfair.daemon.config.top_level import TopLevel
+from funfair.games.engine.kinds import BUILT_IN
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -31,12 +32,28 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), anchor
 
 
+@pytest.mark.parametrize(("name", "kind"), BUILT_IN.items())
+def test_each_chip_is_on_a_page_that_has_its_type_and_all_its_keys(name, kind):
+    reference = (ROOT / "docs/config.md").read_text()
+    pages = [
+        page.read_text()
+        for page in PAGES
+        if re.search(rf"devices\.{name}\b|`{name}`|\"{name}\"", page.read_text())
+    ]
+    assert re.search(rf"`(devices\.)?{name}`", reference)
+    for chip in [None] if isinstance(kind.driver, str) else kind.driver:
+        words = [
+            rf"`(\S+\.)?{key}\b" for key in driver_class(name, chip).Settings.__struct_fields__
+        ]
+        words += [f'[`"]{chip}[`"]'] * bool(chip)
+        missing = [
+            [word for word in words if not re.search(word, page + reference)] for page in pages
+        ]
+        assert min(missing, key=len) == [], chip
+
+
 def test_every_key_and_command_is_documented():
-    keys = [*TopLevel.__struct_fields__, *DEVICES]
-    for device in DEVICES.values():
-        for chip in [None] if isinstance(device.driver, str) else device.driver:
-            keys += device.driver_class(chip).Settings.__struct_fields__
-    assert missing_from("devices/*.md", missing_from("config.md", keys)) == []
+    assert missing_from("config.md", TopLevel.__struct_fields__) == []
     assert missing_from("control.md", COMMANDS) == []
     for name, game in installed_games().games.items():
         assert missing_from(f"games/{name}.md", game.Settings.__struct_fields__) == []

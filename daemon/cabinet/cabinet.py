@@ -82,7 +82,12 @@ class Cabinet:
         game = self.game
         self._host.readings.clear()
         hardware = Hardware(
-            self.config, self.time, self.calibrations, game.post_event, game.devices_changed
+            self.config,
+            self.time,
+            self.calibrations,
+            game.post_event,
+            game.devices_changed,
+            game.thread,
         )
         self._host.adopt(hardware, self.lobby.brightness_percent)
         self.hardware.set_volume(self.lobby.volume)

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 from funfair.daemon.cabinet.held_buttons import HeldButtons
 from funfair.daemon.config.catalogue import installed_games
-from funfair.daemon.config.devices import DEVICES
+from funfair.daemon.config.devices import driver_class, model_class
 from funfair.daemon.config.loader import Config
 from funfair.daemon.storage.calibration import Calibrations
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 from funfair.drivers.core.board import Backend, Board, Linux
 from funfair.drivers.core.driver import OK, STARTING, Driver, Health, Report
+from funfair.drivers.core.load import Load
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.games.kit import Event
 
@@ -37,6 +38,7 @@ class Hardware:
         calibrations: Calibrations,
         on_event: Callable[[Event], object],
         on_health: Callable[[], object],
+        game_thread: Gatekeeper,
     ) -> None:
         self.settings = config.devices
         self.drivers: dict[str, Driver] = {}
@@ -46,6 +48,7 @@ class Hardware:
         """Hears every report as well, for a self-test or a calibration."""
         self.all_tried = threading.Event()
         self._time = time
+        self._game_thread = game_thread
         self._on_event = on_event
         self._on_health = on_health
         self._boards: list[Board] = []
@@ -55,7 +58,7 @@ class Hardware:
             self._assemble(config, simulated)
         self.drivers = {name: self.drivers[name] for name in self.settings}
         self._calibrations = calibrations
-        self._loads = [name for name, settings in self.settings.items() if settings.is_load]
+        self._loads = {name: each for name, each in self.drivers.items() if isinstance(each, Load)}
         buttons = config.setup.wiring.buttons
         self.held = HeldButtons(buttons, self.drivers["buttons"].bus, self.halt, self._judge_loads)
         self.restore_calibrations()
@@ -93,18 +96,17 @@ class Hardware:
 
     def allow(self, devices: Collection[str]) -> None:
         """Let these devices' loads run, until the next `halt`."""
-        for name in self._loads:
+        for name, load in self._loads.items():
             if name in devices:
-                self.drivers[name].allow(self._can_be_stopped)
+                load.allow(self._can_be_stopped, self._game_thread)
 
     def switch_off(self) -> list[Future[None]]:
         """Unlike `halt`, this ends a vent too. A future for each load says when it is off."""
         self.halt()
-        loads = (self.drivers[name] for name in self._loads)
-        return [load.bus.submit(load.switch_off) for load in loads]
+        return [load.bus.submit(load.switch_off) for load in self._loads.values()]
 
     def halt(self) -> None:
-        for driver in self.drivers.values():
+        for driver in (self._loads | self.drivers).values():  # the loads first
             driver.halt()
 
     def end_play(self) -> None:
@@ -151,10 +153,10 @@ class Hardware:
         for name, settings in self.settings.items():
             if name not in own | chips:
                 continue
-            device, chip = DEVICES[name], getattr(settings, "chip", None)
+            kind, chip = config.setup.wiring.type_of(name), getattr(settings, "chip", None)
             if simulated and self.world is not None:
-                self.world.models[name] = device.model_class(chip)(settings, self.world)
-            board.drivers[name] = device.driver_class(chip)(settings, board, self._reporter(name))
+                self.world.models[name] = model_class(kind, chip)(settings, self.world)
+            board.drivers[name] = driver_class(kind, chip)(settings, board, self._reporter(name))
         self.drivers |= {name: board.drivers[name] for name in own}
         if simulated and self.world is not None:
             self.models = {name: self.world.models[name] for name in own}
@@ -180,8 +182,8 @@ class Hardware:
 
     def _judge_loads(self) -> None:
         """A load is down while it could not be stopped, or could move more than is counted."""
-        for name in self._loads:
-            self.drivers[name].set_unfit(self._calibrations.problems.get(name) or self.held.jam)
+        for name, load in self._loads.items():
+            load.set_unfit(self._calibrations.problems.get(name) or self.held.jam)
 
     def _every_driver(self) -> list[Driver]:
         return [driver for board in self._boards for driver in board.drivers.values()]

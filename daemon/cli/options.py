@@ -12,8 +12,9 @@ import click
 
 from funfair.daemon import paths
 from funfair.daemon.client.blocking import Client, ClientError
-from funfair.daemon.config.errors import EXIT_STATUS, ConfigError, suggest
+from funfair.daemon.config.errors import EXIT_STATUS, ConfigError
 from funfair.daemon.escaping import printable
+from funfair.games.core.checks import suggest
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)

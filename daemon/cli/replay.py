@@ -20,7 +20,6 @@ def replay(file: Path, gif: Path | None) -> None:
     The exit status is 1 if the result or the outputs differ, or if the game raises. Changed art is
     only reported.
     """
-    from funfair.daemon.config.devices import SCREENS
     from funfair.daemon.tools import replay as replaying
     from funfair.daemon.tools.gif import Camera
 
@@ -32,7 +31,7 @@ def replay(file: Path, gif: Path | None) -> None:
     click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     try:
         recording = replaying.read_recording(file)
-        cameras = {screen: Camera(recording.seconds) for screen in SCREENS} if gif else {}
+        cameras = {screen: Camera(recording.seconds) for screen in recording.screens if gif}
         replayed = replaying.replay(recording, cameras)
     except replaying.RecordingError as error:
         raise click.ClickException(printable(f"{file} {error}")) from error

@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
-from funfair.daemon.config.errors import ConfigError, Mistakes, suggest
+from funfair.daemon.config.errors import ConfigError, Mistakes
+from funfair.games.core.checks import suggest
 
 S = TypeVar("S", bound=msgspec.Struct)
 

@@ -1,87 +1,159 @@
-"""The one table of devices: each one's driver, or its choice of chips."""
+"""Reads the `[devices.NAME]` tables, and finds the driver and the model of each."""
 
+import contextlib
 import pkgutil
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from funfair.daemon.config.errors import ConfigError
+from funfair.daemon.config.conversion import build, choose, read_keys
+from funfair.daemon.config.errors import ConfigError, Mistakes
+from funfair.drivers.core.driver import Driver
+from funfair.drivers.core.load import Load
 from funfair.drivers.core.settings import DeviceSettings
+from funfair.games.core.checks import nearest, suggest
+from funfair.games.core.ports import DeviceKind, LoadPort
+from funfair.games.engine.kinds import BUILT_IN, kind_named, plug_ins
 
 
-class Device(NamedTuple):
-    """`"eeprom:Eeprom"` names a driver, and its model `EepromModel` in `sim/eeprom.py`.
+class Devices(NamedTuple):
+    settings: dict[str, DeviceSettings]
+    """In the order in which they start."""
+    types: dict[str, str]
+    flawed: dict[str, Collection[str]]
+    """For each table with a mistake, the keys that are right.
 
-    They are imported by name, so that a cabinet loads only the drivers that it has.
+    Such a device is made of those keys, if they are enough, so that its pins are checked too.
     """
-
-    driver: str | Mapping[str, str]
-    """A mapping goes by the table's `chip` key, and its first entry is the default."""
-
-    def driver_class(self, chip: str | None) -> Any:
-        return pkgutil.resolve_name(f"funfair.drivers.{self._name(chip)}")
-
-    def model_class(self, chip: str | None) -> Any:
-        return pkgutil.resolve_name(f"funfair.drivers.sim.{self._name(chip)}Model")
-
-    def _name(self, chip: str | None) -> str:
-        if isinstance(self.driver, str):
-            return self.driver
-        return self.driver[chip or next(iter(self.driver))]
+    skipped: dict[str, str]
+    """Why each device whose plug-in is broken was left out."""
 
 
-# In order of starting: first what must be driven low at once, then the chips that others stand on.
-DEVICES = {
-    "pump": Device("air.pump:Pump"),
-    "valve": Device("air.valve:Valve"),
-    "buzzer": Device({"piezo": "sound.buzzer:Buzzer", "alsa": "sound.alsa:AlsaBuzzer"}),
-    "expander": Device("mcp23017:Mcp23017"),
-    "adc": Device("mcp3008:Mcp3008"),
-    "buttons": Device("buttons:Buttons"),
-    "matrix": Device({"hub75": "matrix.hub75:Hub75", "hdmi": "tv.hdmi:Hdmi"}),
-    "leds": Device({"gpio": "leds:Leds", "hdmi": "tv.beside:TvLeds"}),
-    "accelerometer": Device(
-        {
-            "adxl345": "tilt.adxl345:Adxl345",
-            "mpu6050": "tilt.mpu6050:Mpu6050",
-            "gamepad": "gamepad.tilt:GamepadTilt",
-        }
-    ),
-    "mp3": Device({"yx5300": "sound.yx5300:Yx5300", "alsa": "sound.alsa:AlsaMp3"}),
-    "digits": Device(
-        {
-            "74hc595": "digits.hc595:Hc595",
-            "tm1637": "digits.tm1637:Tm1637",
-            "max7219": "digits.max7219:Max7219",
-            "hdmi": "tv.beside:TvDigits",
-        }
-    ),
-    "card_reader": Device("card_reader:CardReader"),
-    "sticks": Device({"mcp3008": "sticks:Sticks", "gamepad": "gamepad.sticks:GamepadSticks"}),
-    "lcd": Device("ili9341:Ili9341"),
-    "touch": Device("ft6236:Ft6236"),
-    "light": Device("ltr329:Ltr329"),
-    "eeprom": Device("eeprom:Eeprom"),
-    "link": Device("link.serial_link:SerialLink"),
-    "network": Device("link.udp_link:UdpLink"),
-    "radio": Device("radio.xbee:Xbee"),
-}
-
-SHARED_CHIPS = ("expander", "adc")
-SCREENS = ("matrix", "lcd")
+class BrokenPlugInError(Exception):
+    pass
 
 
-def completed(devices: dict[str, DeviceSettings]) -> dict[str, DeviceSettings]:
+def driver_class(type_name: str, chip: str | None = None) -> Any:
+    kind = _kind(type_name)
+    driver = _resolve(kind.driver, chip)
+    if not (issubclass(driver, Driver) and issubclass(driver.Settings, DeviceSettings)):
+        raise TypeError("its driver is not a Driver with DeviceSettings")
+    if not issubclass(driver, Load) == driver.Settings.is_load == issubclass(kind.port, LoadPort):
+        raise TypeError("a load needs all three of Load, LoadSettings and LoadPort")
+    return driver
+
+
+def model_class(type_name: str, chip: str | None = None) -> Any:
+    return _resolve(_kind(type_name).model, chip)
+
+
+def read_types(tables: Mapping[str, dict[str, Any]], mistakes: Mistakes) -> dict[str, str]:
+    """Take the `type` out of each table."""
+    types = {}
+    for name, table in tables.items():
+        with mistakes.noted():
+            types[name] = _type_of(name, table.pop("type", None))
+    return _in_starting_order(types)
+
+
+def read_devices(
+    tables: Mapping[str, dict[str, Any]],
+    types: Mapping[str, str],
+    simulated: Mapping[str, bool],
+    mistakes: Mistakes,
+    hints: Mapping[str, str],
+) -> Devices:
+    """`simulated` overrides the `simulate` key of the devices that it names."""
+    devices = Devices({}, {}, {}, {})
+    for name in types:
+        key, table, own = f"devices.{name}", tables[name], Mistakes()
+        values: dict[str, Any] = {}
+        try:
+            with own.noted():
+                kind = _settings_class(types[name], table, key)
+                values = read_keys(table, kind, key, own, hints)
+                if name in simulated:
+                    values["simulate"] = simulated[name]
+                with contextlib.suppress(*(TypeError, ConfigError) if own else ()):
+                    devices.settings[name] = build(kind, values, key)
+        except BrokenPlugInError as error:
+            devices.skipped[name] = f"{key} is left out: {error}"
+            continue
+        devices.types[name] = types[name]
+        if own:
+            devices.flawed[name] = values.keys()
+            mistakes += own
+    with mistakes.noted():
+        return _completed(devices)
+    return devices
+
+
+def _in_starting_order(types: Mapping[str, str]) -> dict[str, str]:
+    order = [*BUILT_IN, *types.values()]
+    return dict(sorted(types.items(), key=lambda device: order.index(device[1])))
+
+
+def _kind(type_name: str) -> DeviceKind:
+    if kind := kind_named(type_name):
+        return kind
+    raise BrokenPlugInError(plug_ins().skipped[type_name])
+
+
+def _resolve(names: str | Mapping[str, str], chip: str | None) -> Any:
+    name = names if isinstance(names, str) else names[chip or next(iter(names))]
+    return pkgutil.resolve_name(name)
+
+
+def _type_of(name: str, written: object) -> str:
+    """A table with no `type` key is of the type that it is named after."""
+    key = f"devices.{name}"
+    wanted = str(name if written is None else written).strip().lower()
+    known = [*BUILT_IN]
+    if wanted not in known:
+        known += [*plug_ins().kinds, *plug_ins().skipped]
+    if written is None and wanted not in known:
+        own = "" if nearest(name, known) else "a name of your own needs a `type`, or "
+        raise ConfigError.at(
+            "devices", f"there is no device {name!r:.60}; {own}{suggest(name, known)}"
+        )
+    type_name = choose(wanted, known, f"{key}.type", "type of device")
+    if type_name != name:
+        if type_name in BUILT_IN and BUILT_IN[type_name].only_one:
+            raise ConfigError.at(key, f"a cabinet has one {type_name}: [devices.{type_name}]")
+        if name in BUILT_IN:
+            raise ConfigError.at(key, f"{name} is another type of device; choose another name")
+        if not re.fullmatch(r"[a-z][a-z0-9_-]{0,31}", name):
+            raise ConfigError.at(key, "a name is up to 32 letters, digits, hyphens and underscores")
+    return type_name
+
+
+def _settings_class(type_name: str, table: dict[str, Any], key: str) -> type[DeviceSettings]:
+    chips, chip = _kind(type_name).driver, None
+    if "chip" in table and not isinstance(chips, str):
+        chip = choose(table["chip"], chips, f"{key}.chip", "chip")
+    try:
+        kind: type[DeviceSettings] = driver_class(type_name, chip).Settings
+    except BaseException as error:  # another package may fail in any way at all
+        if type_name in BUILT_IN:
+            raise
+        raise BrokenPlugInError(f"the device type {type_name} was skipped: {error!r}") from error
+    if chip and "chip" not in kind.__struct_fields__:  # the default chip, by its name
+        del table["chip"]
+    return kind
+
+
+def _completed(devices: Devices) -> Devices:
     """Settle what one device's table leaves to another's."""
-    whole: dict[str, Any] = dict(devices)
+    whole: dict[str, Any] = dict(devices.settings)
 
     def chip(name: str) -> str | None:
         return getattr(whole.get(name), "chip", None)
 
     for name in ("digits", "leds"):
         if chip("matrix") == "hdmi" and (name not in whole or chip(name) == "hdmi"):
-            drawn = whole.get(name) or DEVICES[name].driver_class("hdmi").Settings()
+            drawn = whole.get(name) or driver_class(name, "hdmi").Settings()
             whole[name] = replace(drawn, simulate=whole["matrix"].simulate)
         elif chip(name) == "hdmi":
             raise ConfigError.at(
@@ -93,4 +165,6 @@ def completed(devices: dict[str, DeviceSettings]) -> dict[str, DeviceSettings]:
         if len(outputs) == 1:
             (output,) = outputs
             whole |= {name: replace(whole[name], output=output) for name in ("mp3", "buzzer")}
-    return {name: whole[name] for name in DEVICES if name in whole}
+    types = _in_starting_order({name: name for name in whole} | devices.types)
+    settings = {name: whole[name] for name in types if name in whole}
+    return devices._replace(settings=settings, types=types)

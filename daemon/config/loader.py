@@ -1,6 +1,5 @@
 """Reads the config file, and checks all of it before anything is touched."""
 
-import contextlib
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,13 +8,14 @@ import msgspec
 
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.conversion import as_table, build, choose, read_keys, read_table
-from funfair.daemon.config.devices import DEVICES, completed
+from funfair.daemon.config.devices import Devices, read_devices, read_types
 from funfair.daemon.config.document import read_document
 from funfair.daemon.config.errors import ConfigError, Mistakes
 from funfair.daemon.config.top_level import TopLevel
 from funfair.daemon.config.wiring import check_wiring
 from funfair.drivers.core.settings import Claim, DeviceSettings
 from funfair.games.engine import Setup
+from funfair.games.engine.kinds import BUILT_IN
 from funfair.games.engine.offer import Offer, offer
 from funfair.games.kit import Wiring
 
@@ -56,88 +56,64 @@ def _interpret(document: dict[str, Any], source: Source, mistakes: Mistakes) -> 
     if not document:
         raise ConfigError("has no settings; start from a packaged config, such as starter.toml")
     catalogue = installed_games()
-    device_tables = _tables(document, "devices", DEVICES, mistakes)
+    device_tables = _tables(document, "devices", None, mistakes)
+    types = read_types(device_tables, mistakes)
     game_tables = _tables(document, "games", [*catalogue.games, *catalogue.skipped], mistakes)
     all_named = not mistakes
     hints = {name: f"did you mean [games.{name}]?" for name in catalogue.games}
-    hints |= {name: f"did you mean [devices.{name}]?" for name in DEVICES}
+    hints |= {name: f"did you mean [devices.{name}]?" for name in BUILT_IN}
     top_keys = read_keys(document, TopLevel, "", mistakes, hints, also=("devices", "games"))
-    all_named = all_named and document.keys().isdisjoint(DEVICES)
+    all_named = all_named and document.keys().isdisjoint(BUILT_IN)
     top = TopLevel()
     with mistakes.noted():
         top = build(TopLevel, top_keys, "")
 
-    devices, flawed = _read_devices(device_tables, source, mistakes)
+    simulated = _simulated(source, device_tables, mistakes)
+    devices = read_devices(device_tables, types, simulated, mistakes, _ABOVE)
     claims = []
     with mistakes.noted():
-        devices = completed(devices)
-    with mistakes.noted():
-        claims = check_wiring(devices, flawed)
-    wiring = _wiring_of(devices, flawed)
+        claims = check_wiring(devices.settings, devices.flawed)
+    wiring = _wiring_of(devices)
     games, skipped = _read_games(game_tables, wiring, mistakes)
-    if not all_named or "buttons" in flawed:
+    if not all_named or "buttons" in devices.flawed:
         # What a game seems to lack may be only misspelt, and that has been said already.
         games = {name: game._replace(lacking=()) for name, game in games.items()}
     games, first = _line_up(top, games, skipped, mistakes)
     top = msgspec.structs.replace(top, game=top.game and first)
-    return Config(top, devices, claims, top.setup(games, first, wiring), [*skipped.values()])
+    warnings = [*devices.skipped.values(), *skipped.values()]
+    return Config(top, devices.settings, claims, top.setup(games, first, wiring), warnings)
 
 
 def _tables(
-    document: dict[str, Any], key: str, valid: Collection[str], mistakes: Mistakes
+    document: dict[str, Any], key: str, valid: Collection[str] | None, mistakes: Mistakes
 ) -> dict[str, dict[str, Any]]:
-    """Take the tables such as [devices.NAME] out of the document."""
+    """Take the tables such as [devices.NAME] out of the document. With None, any name will do."""
     tables = {}
     with mistakes.noted():
         for name, table in as_table(document.pop(key, {}), key).items():
             with mistakes.noted():
-                name = choose(name, valid, key, key.removesuffix("s"))
+                name = name if valid is None else choose(name, valid, key, key.removesuffix("s"))
                 tables[name] = as_table(table, f"{key}.{name}")
     return tables
 
 
-def _read_devices(
-    tables: dict[str, dict[str, Any]], source: Source, mistakes: Mistakes
-) -> tuple[dict[str, DeviceSettings], dict[str, Collection[str]]]:
-    """Also returns, for each table with a mistake, the keys that are right.
-
-    Such a device is made of those keys, if they are enough, so that its pins are checked too.
-    """
-    real = set()
+def _simulated(source: Source, devices: Collection[str], mistakes: Mistakes) -> dict[str, bool]:
+    """The devices that `--sim` and `--real` decide about."""
+    simulated = dict.fromkeys(devices if source.simulate else (), True)
     for name in source.real:
         with mistakes.noted():
-            real.add(choose(name, tables, "--real", "device in the config named"))
-    devices: dict[str, DeviceSettings] = {}
-    flawed: dict[str, Collection[str]] = {}
-    for name, device in DEVICES.items():
-        if name not in tables:
-            continue
-        key, table, own = f"devices.{name}", tables[name], Mistakes()
-        values: dict[str, Any] = {}
-        with own.noted():
-            chip = None
-            if "chip" in table and not isinstance(device.driver, str):
-                chip = choose(table["chip"], device.driver, f"{key}.chip", "chip")
-            kind = device.driver_class(chip).Settings
-            if chip and "chip" not in kind.__struct_fields__:  # the default chip, by its name
-                del table["chip"]
-            values = read_keys(table, kind, key, own, _ABOVE)
-            if source.simulate or name in real:
-                values["simulate"] = name not in real
-            with contextlib.suppress(TypeError, ConfigError) if own else contextlib.nullcontext():
-                devices[name] = build(kind, values, key)
-        if own:
-            flawed[name] = values.keys()
-            mistakes += own
-    return devices, flawed
+            simulated[choose(name, devices, "--real", "device in the config named")] = False
+    return simulated
 
 
-def _wiring_of(devices: dict[str, DeviceSettings], flawed: Collection[str]) -> Wiring:
+def _wiring_of(devices: Devices) -> Wiring:
+    settings = devices.settings
     return Wiring(
-        devices=frozenset((*devices, *flawed)),
-        buttons=frozenset(getattr(devices.get("buttons"), "names", ())),
-        matrix_size=getattr(devices.get("matrix"), "size", (64, 64)),
-        digit_count=getattr(devices.get("digits"), "count", 4),
+        devices=frozenset(devices.types),
+        buttons=frozenset(getattr(settings.get("buttons"), "names", ())),
+        matrix_size=getattr(settings.get("matrix"), "size", (64, 64)),
+        digit_count=getattr(settings.get("digits"), "count", 4),
+        types=tuple((name, kind) for name, kind in devices.types.items() if name != kind),
     )
 
 

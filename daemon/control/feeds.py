@@ -8,7 +8,6 @@ from typing import Any
 from PIL import Image
 
 from funfair.daemon.cabinet.cabinet import Cabinet
-from funfair.daemon.config.devices import SHARED_CHIPS
 from funfair.daemon.control.varlink import Feed, Parameters
 from funfair.daemon.logs import Entry
 
@@ -74,7 +73,7 @@ class OutputFeed(Feed):
                 # A sound model shows the same as its driver, whose picture costs nothing.
                 picture = model.picture() if model and model.fault != "none" else view
                 view = {"png": self._pngs.png(name, picture)}
-            elif model and name not in SHARED_CHIPS:
+            elif model and not driver.serves_others:
                 view = {**(view if isinstance(view, dict) else {}), **model.get()}
             if view is not None and view != self._told.get(name):
                 self._told[name] = changed[name] = view

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from funfair.daemon.config.devices import DEVICES
 from funfair.daemon.storage.files import replace_file, set_aside
 from funfair.drivers.core.driver import Driver
+from funfair.games.core.checks import nearest
+from funfair.games.engine.kinds import BUILT_IN
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +39,8 @@ class Calibrations:
         try:
             file = self._read()
             entries = file.simulated if simulated else file.real
-            if unknown := entries.keys() - DEVICES.keys():
-                raise ValueError(f"there is no device {min(unknown)!r:.40}")
+            if device in BUILT_IN and (typo := nearest(device, entries.keys() - BUILT_IN.keys())):
+                raise ValueError(f"there is no device {typo!r:.40}")
             if device in entries:
                 calibration = _convert(entries[device], driver.Calibration)
             driver.adopt(calibration)

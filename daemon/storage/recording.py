@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from funfair.daemon import VERSION
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority
+from funfair.games.engine.kinds import as_recorded
 from funfair.games.engine.run import InitialState, Result, Run
 from funfair.games.kit import Event, Wiring
 
@@ -89,7 +90,7 @@ class Recorder:
                 wiring=initial.wiring,
                 seed=initial.seed,
                 best=initial.best,
-                readings=list(initial.readings),
+                readings=list(map(as_recorded, initial.readings)),
             )
         )
 
@@ -97,7 +98,8 @@ class Recorder:
         at = run.at
         if event is not None or at - self._noted_at >= CHECKPOINT_SECONDS:
             self._noted_at = at
-            self._add(Step(at, run.outputs.digest, event, run.outputs.picture_digest))
+            written = None if event is None else as_recorded(event)
+            self._add(Step(at, run.outputs.digest, written, run.outputs.picture_digest))
         if at - self._written_at >= WRITE_SECONDS:
             self._written_at = at
             self._write()

@@ -18,12 +18,12 @@ from funfair.daemon.storage.recording import (
     Step,
 )
 from funfair.daemon.tools.gif import Camera
-from funfair.games.core.events import kinds_of
 from funfair.games.engine import LONGEST_CATCH_UP_SECONDS
-from funfair.games.engine.run import InitialState, Result, Run
-from funfair.games.kit import Event, Reading
+from funfair.games.engine.kinds import BUILT_IN, events_of, kind_named
+from funfair.games.engine.output_set import port_of
+from funfair.games.engine.run import InitialState, Paused, Result, Resumed, Run, Stopped
+from funfair.games.kit import Event, Reading, Screen, Wiring
 
-EVENTS = kinds_of(Event)
 MATRIX_SIDES = range(32, 257, 32)
 # While timers run, a recording has a line each second. New art can add timers where it has none,
 # but only so much of that is replayed, which bounds the work that a damaged file can ask for.
@@ -45,6 +45,11 @@ class Recording(NamedTuple):
     def seconds(self) -> float:
         return self.end.at if self.end else self.steps[-1].at if self.steps else 0.0
 
+    @property
+    def screens(self) -> list[str]:
+        wiring = self.initial.wiring
+        return [name for name in BUILT_IN if port_of(name, wiring) is Screen]
+
 
 class _Version(msgspec.Struct):
     format: str
@@ -65,6 +70,7 @@ def read_recording(path: Path) -> Recording:
 def parse_recording(text: str) -> Recording:
     first, *lines = text.rstrip("\0 \n").lstrip().split("\n")  # a power cut can leave NULs
     initial, header = _parse_header(first)
+    events = _events(header.wiring)
     steps: list[Step] = []
     for number, line in enumerate(lines, 2):
         if not line.strip():
@@ -74,7 +80,7 @@ def parse_recording(text: str) -> Recording:
             if isinstance(step, End):
                 return Recording(initial, header, steps, step)
             if step.event is not None:
-                step.event = _parse_event(step.event)
+                step.event = _parse_event(step.event, events)
             steps.append(step)
         except (msgspec.DecodeError, RecursionError) as error:
             if number <= len(lines):  # only the last line can be the cut
@@ -103,7 +109,7 @@ def _parse_header(line: str) -> tuple[InitialState, Header]:
         if not (fits and 0 < header.wiring.digit_count <= 8):
             raise msgspec.DecodeError("no cabinet has such displays")
         settings = msgspec.convert(header.settings, game.Settings)
-        parsed = [_parse_event(reading) for reading in header.readings]
+        parsed = [_parse_event(reading, _events(header.wiring)) for reading in header.readings]
     except (msgspec.DecodeError, RecursionError) as error:
         raise RecordingError(f"is not a Funfair recording: {error}") from error
     readings = tuple(reading for reading in parsed if isinstance(reading, Reading))
@@ -120,10 +126,18 @@ def _parse_header(line: str) -> tuple[InitialState, Header]:
     return initial, header
 
 
-def _parse_event(written: Any) -> Event:
-    if not (isinstance(written, list) and written and str(written[0]) in EVENTS):
-        raise msgspec.DecodeError(f"{written!r:.40} is not an event")
-    return msgspec.convert(written, EVENTS[written[0]])
+def _events(wiring: Wiring) -> dict[str, type[Event]]:
+    own: dict[str, type[Event]] = {"paused": Paused, "resumed": Resumed, "stopped": Stopped}
+    return own | events_of([*BUILT_IN, *map(wiring.type_of, wiring.devices)])
+
+
+def _parse_event(written: Any, events: Mapping[str, type[Event]]) -> Event:
+    tag = str(written[0]) if isinstance(written, list) and written else ""
+    if tag in events:
+        return msgspec.convert([events[tag].__struct_config__.tag, *written[1:]], events[tag])
+    if (package := tag.rpartition(".")[0]) and not kind_named(package):
+        raise RecordingError(f"needs the device type {package!r:.40}, which is not installed")
+    raise msgspec.DecodeError(f"{written!r:.40} is not an event")
 
 
 class _NoCabinet:

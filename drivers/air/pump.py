@@ -8,11 +8,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from funfair.drivers.air.calibration import AirTimes, FillSeconds, measure_times
-from funfair.drivers.air.coil import Coil, CoilSettings, Stroke, gentleness
+from funfair.drivers.air.strokes import AirLoad, Stroke, gentleness
 from funfair.drivers.air.valve import LONGEST_EMPTY_SECONDS, Valve
 from funfair.drivers.buses.errors import DeviceError, SettingError
 from funfair.drivers.core.board import Board
-from funfair.drivers.core.driver import OK, Interlock, Report, Steps
+from funfair.drivers.core.driver import OK, Report, Steps
+from funfair.drivers.core.load import LoadSettings
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import Claim
 from funfair.games.kit import air
@@ -22,7 +23,7 @@ POLL_SECONDS = 0.05
 SLOWEST = 11 / 9  # how much longer a fill takes at the least intensity
 
 
-class PumpSettings(CoilSettings, frozen=True, kw_only=True):
+class PumpSettings(LoadSettings, frozen=True, kw_only=True):
     fill_seconds: FillSeconds = 9.0
     """From empty to full. `funfair calibrate pump` overrides it."""
     max_on_seconds: Annotated[float, Meta(gt=0, le=120)] = 15.0
@@ -30,10 +31,10 @@ class PumpSettings(CoilSettings, frozen=True, kw_only=True):
     max_fill_percent: Annotated[float, Meta(ge=10, le=300)] = 150.0
     """The pump is cut off when the balloon is this full."""
 
-    def claims(self) -> Iterator[Claim]:
+    def more_claims(self) -> Iterator[Claim]:
         if problem := self.too_slow(self.fill_seconds):
             raise SettingError("max_on_seconds", problem)
-        yield from super().claims()
+        yield from ()
 
     def too_slow(self, fill_seconds: float) -> str | None:
         if (slowest := round(fill_seconds * SLOWEST, 6)) <= self.max_on_seconds:
@@ -48,20 +49,21 @@ class StrokeByEye(Stroke):
     """A stroke of a calibration, which is to find out how full the balloon is."""
 
 
-class Pump(Coil):
-    """Also reports `PumpState`. It runs only between `allow` and `halt`, into counted air."""
+class Pump(AirLoad):
+    """Also reports `PumpState`. It runs only while the balloon's volume is known."""
 
     Settings = PumpSettings
     Calibration = AirTimes
     direction = 1
+    _game_renews = True
 
     def __init__(self, settings: PumpSettings, board: Board, report: Report) -> None:
         self._settings = settings
         self._same_board = board.drivers
         super().__init__(settings, board, report)
-        self._interlock: Interlock | None = None
+        self.longest_on_seconds = settings.max_on_seconds
+        self._running_since = -math.inf
         self._started_at: float | None = None
-        self._renewed_at = -math.inf
         self._burst = False
 
     # What a game calls.
@@ -70,11 +72,7 @@ class Pump(Coil):
         gap = PULSE_SECONDS * (SLOWEST - 1) * gentleness(intensity)
         pulse = PULSE_SECONDS if gap else math.inf
         fill_seconds = self.calibration.fill_seconds
-        self.renew()
         self.begin(Stroke(stroke, percent / 100 * fill_seconds, fill_seconds, pulse, gap))
-
-    def renew(self) -> None:
-        self._renewed_at = self.bus.now()
 
     def mark_burst(self, burst: bool) -> None:
         self._burst = burst
@@ -87,14 +85,6 @@ class Pump(Coil):
             self.valve.air = self.air
         super().start(on_health)
 
-    def allow(self, interlock: Interlock) -> None:
-        self._interlock = interlock
-        self.urgently(self._vent_unless_trusted)
-
-    def halt(self) -> None:
-        self._interlock = None
-        super().halt()
-
     def end_play(self) -> None:
         def vent() -> None:
             if self.air.trusted and not self.air.empty:
@@ -103,9 +93,6 @@ class Pump(Coil):
 
         self.halt()
         self.urgently(vent)
-
-    def view(self) -> dict[str, object]:
-        return {"on": self._on}
 
     def default_calibration(self) -> AirTimes:
         valve = self.valve
@@ -117,7 +104,7 @@ class Pump(Coil):
             raise ValueError(problem)
         super().adopt(calibration)
         if self.valve is not None:
-            self.valve.empty_seconds = calibration.empty_seconds
+            self.valve.adopt_time(calibration.empty_seconds)
         self.run(self._report_state)
 
     def self_test(self, operator: Operator) -> None:
@@ -169,7 +156,6 @@ class Pump(Coil):
 
     def _puff(self, operator: Operator, stroke: Stroke) -> None:
         """From a procedure's thread, which holds the lease as a game would."""
-        self.renew()
         self.begin(stroke)
         while not stroke.ended:
             operator.wait(POLL_SECONDS)
@@ -185,7 +171,6 @@ class Pump(Coil):
     # On the bus.
 
     def set_up(self) -> Steps:
-        super().set_up()
         if self.valve is None:
             raise DeviceError(
                 "it has no valve to empty the balloon; add [devices.valve], and make both real or "
@@ -194,11 +179,12 @@ class Pump(Coil):
         self._report_state()
         return ()
 
+    def allowed(self) -> None:
+        self._vent_unless_trusted()
+
     def refusal(self, stroke: Stroke) -> air._Cause | None:
-        if (interlock := self._interlock) is None:
-            return "stopped"
         can_vent = self.valve is not None and self.valve.health is OK
-        return super().refusal(stroke) if can_vent and interlock() else "fault"
+        return super().refusal(stroke) or (None if can_vent else "fault")
 
     def must_wait(self, stroke: Stroke) -> bool:
         if stroke.waiting or not self.air.trusted:
@@ -212,9 +198,11 @@ class Pump(Coil):
         self._report_state()
 
     def limit(self, stroke: Stroke) -> tuple[float, air._Cause]:
+        if self.off_seconds >= air.REST_SECONDS:
+            self._running_since = self.bus.now()
+        # For a motor, the gaps between pulses count as running.
         limits: list[tuple[float, air._Cause]] = [
-            (self._renewed_at + air.LEASE_SECONDS, "lease"),
-            (self.running_since + self._settings.max_on_seconds, "limit"),
+            (self._running_since + self.longest_on_seconds, "limit")
         ]
         if not isinstance(stroke, StrokeByEye):
             room = self._settings.max_fill_percent - self.air.percent
@@ -227,6 +215,3 @@ class Pump(Coil):
 
     def _report_state(self) -> None:
         self.report(air.PumpState(self.calibration.fill_seconds, self._started_at, self._burst))
-
-
-implements: type[air.Pump] = Pump

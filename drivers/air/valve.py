@@ -5,9 +5,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from funfair.drivers.air.coil import NEGLIGIBLE_SECONDS, Coil, CoilSettings, Stroke, gentleness
+from funfair.drivers.air.strokes import AirLoad, Stroke, gentleness
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report, Steps
+from funfair.drivers.core.load import NEGLIGIBLE_SECONDS, Cause, LoadSettings
 from funfair.drivers.core.operator import Operator
 from funfair.games.kit import air
 
@@ -20,20 +21,22 @@ FASTEST_CYCLE_SECONDS = 0.02  # a solenoid follows nothing faster
 EmptySeconds = Annotated[float, Meta(ge=0.1, le=LONGEST_EMPTY_SECONDS)]
 
 
-class ValveSettings(CoilSettings, frozen=True, kw_only=True):
+class ValveSettings(LoadSettings, frozen=True, kw_only=True):
     empty_seconds: EmptySeconds = 7.5
     """From full to empty, held open. `funfair calibrate pump` overrides it."""
 
 
-class Valve(Coil):
+class Valve(AirLoad):
     """Also reports `VentState`."""
 
     Settings = ValveSettings
     direction = -1
+    _vents = True
 
     def __init__(self, settings: ValveSettings, board: Board, report: Report) -> None:
         super().__init__(settings, board, report)
-        self.empty_seconds = self.configured_seconds = settings.empty_seconds
+        self.configured_seconds = settings.empty_seconds
+        self.adopt_time(settings.empty_seconds)
         self._vent_began_at = 0.0
         self._vent_owed = False
 
@@ -46,8 +49,9 @@ class Valve(Coil):
     def vent(self) -> None:
         self.urgently(self.vent_now)
 
-    def stop(self) -> None:
-        self.urgently(self._stop_unless_venting)
+    def adopt_time(self, empty_seconds: float) -> None:
+        self.empty_seconds = empty_seconds
+        self.longest_on_seconds = VENT_PERCENT / 100 * empty_seconds
 
     # On the bus.
 
@@ -63,7 +67,7 @@ class Valve(Coil):
             self._vent_owed = True
             seconds = max(VENT_PERCENT, self.air.percent) / 100 * self.empty_seconds
             if isinstance(self.stroke, _Vent):  # it goes on for longer, with no break
-                self._count_time_on()
+                self._count_air()
                 self.stroke.seconds = self.stroke.done_seconds + seconds
                 self.beginning(self.stroke)
             else:
@@ -84,11 +88,15 @@ class Valve(Coil):
         if not isinstance(stroke, _Vent):
             return False
         if stroke.waiting:
-            return self.bus.now() < self.off_since + COOLING_SECONDS
+            return self.off_seconds < COOLING_SECONDS
         return self._seconds_left <= NEGLIGIBLE_SECONDS
 
     def limit(self, stroke: Stroke) -> tuple[float, air._Cause]:
         return self.bus.now() + self._seconds_left, "overheat"
+
+    def cut_off(self, cause: Cause) -> None:
+        if cause != "limit":  # then the stroke's own timer is due, and rests or ends it
+            self.end(cause)
 
     def ended(self, stroke: Stroke, cause: air._Cause) -> None:
         super().ended(stroke, cause)
@@ -99,7 +107,7 @@ class Valve(Coil):
             self.report(air.VentState(self._vent_began_at if finished else None, finished))
 
     def view(self) -> dict[str, object]:
-        return {"open": self._on}
+        return {"open": self.is_on}
 
     def self_test(self, operator: Operator) -> None:
         while self.stroke is not None:
@@ -115,15 +123,12 @@ class Valve(Coil):
 
     @property
     def _seconds_left(self) -> float:
-        return VENT_PERCENT / 100 * self.empty_seconds - self.on_seconds
+        return self.longest_on_seconds - self.on_seconds
 
-    def _stop_unless_venting(self) -> None:
+    def _stop(self) -> None:
         if not self.venting:
-            self.end("stopped")
+            self.switch_off()
 
 
 class _Vent(Stroke):
     """A stroke that empties any balloon."""
-
-
-implements: type[air.Valve] = Valve

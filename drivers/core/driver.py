@@ -18,9 +18,6 @@ log = logging.getLogger(__name__)
 Steps = Iterable[float]
 """A sequence with waits in it: a generator yields the seconds to wait, and the bus goes on."""
 
-Interlock = Callable[[], bool]
-"""Whether a person could stop a load now. Any thread may call it."""
-
 FIRST_RETRY_SECONDS = 0.25
 LAST_RETRY_SECONDS = 1.0
 
@@ -50,12 +47,13 @@ class Driver:
     Settings: ClassVar[type[DeviceSettings]]
     Calibration: ClassVar[type[Struct] | None] = None
 
+    serves_others = False  # other devices are wired to it, so the panel shows them in its place
     check_seconds = 2.0  # between health checks, while nothing listens
     check_seconds_in_use = 0.5
     sample_seconds: float | None = None  # between calls of `sample`, while something listens
 
     def __init__(self, bus: Gatekeeper, report: Report, chip: "Driver | None" = None) -> None:
-        """`chip` is the expander or ADC that this device stands on, and whose fate it shares."""
+        """`chip` is the expander or ADC that it is wired to; if that fails, so does this."""
         self.bus = bus
         self.report = report
         self.listening = False
@@ -96,14 +94,8 @@ class Driver:
     def meet(self, neighbours: Neighbours) -> None:
         """Learn of the rest of the cabinet, once it is assembled and before `start`."""
 
-    def allow(self, interlock: Interlock) -> None:
-        """A load may run from now until `halt`, while `interlock` holds. Any thread."""
-
     def halt(self) -> None:
         """Stop all that moves or sounds, now: the game was paused or stopped. Any thread."""
-
-    def switch_off(self) -> None:
-        """On the bus: leave nothing switched on, for the process is about to be suspended."""
 
     def end_play(self) -> None:
         """A play has ended, in whatever way. Any thread."""
@@ -279,7 +271,10 @@ class Driver:
     def _attempt(self) -> None:
         if self._on_closed is None:
             self._life += 1
-            self.guard(lambda: self.perform(self.set_up(), self._come_up))
+            self.guard(lambda: self.perform(self._set_up(), self._come_up))
+
+    def _set_up(self) -> Steps:
+        return self.set_up()
 
     def _come_up(self) -> None:
         self._retry_seconds = FIRST_RETRY_SECONDS

@@ -101,7 +101,7 @@ class Claim(NamedTuple):
 
 class DeviceSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     is_load: ClassVar[bool] = False
-    """It does harm if left on. While a game uses it, systemd's watchdog is short."""
+    """True only for `LoadSettings`."""
 
     simulate: bool = False
 
@@ -111,7 +111,7 @@ class DeviceSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     @property
     def safe_off_pin(self) -> int | None:
         """The pin that must be low whenever the daemon is not there to watch it."""
-        return next(self.claims()).gpio if self.is_load else None
+        return None
 
 
 class I2cSettings(DeviceSettings, frozen=True, kw_only=True):

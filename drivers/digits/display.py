@@ -9,7 +9,6 @@ from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings
 from funfair.drivers.digits import segments
-from funfair.games import kit
 
 PAGE_SECONDS = 0.6
 BLINK_SECONDS = 0.08  # between two pages that look the same, as in "11" on one digit
@@ -105,6 +104,3 @@ class Digits(Driver):
 
         self._writing = True
         self.perform(self.write(patterns), written, Priority.BULK)
-
-
-implements: type[kit.Digits] = Digits

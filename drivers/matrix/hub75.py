@@ -14,7 +14,6 @@ from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim
 from funfair.drivers.matrix.hub75_options import PanelOptions
-from funfair.games.kit import Screen
 
 START_SECONDS = 15.0  # a new Python process, on a Pi 3 that is still booting
 POLL_SECONDS = 0.02
@@ -107,6 +106,3 @@ class Hub75(Driver):
         frame = self._frame.tobytes()
         self.bus.bytes_moved += len(frame)
         self._matrix.link.send(frame)
-
-
-implements: type[Screen] = Hub75

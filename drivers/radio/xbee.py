@@ -16,7 +16,7 @@ from funfair.drivers.core.settings import Claim, DeviceSettings, PortPath, port_
 from funfair.drivers.radio import boat_messages as boats
 from funfair.drivers.radio import xbee_frames as wire
 from funfair.drivers.radio.boat_orders import Order, Orders
-from funfair.games.kit.boats import BoatAvailable, Radio
+from funfair.games.kit.boats import BoatAvailable
 
 BAUD = 9600
 GAP_SECONDS = 0.202  # with exactly 0.2, the two ends of a second could hold a sixth packet
@@ -295,6 +295,3 @@ class Xbee(Driver):
             self._checking = None
             if int.from_bytes(value, "big") != self._address:  # it reset, and the news was lost
                 self.restart()
-
-
-implements: type[Radio] = Xbee

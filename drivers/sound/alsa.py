@@ -14,7 +14,7 @@ from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings, PortPath
 from funfair.drivers.sound.messages import Message, Music, Notes, Options, Tunes, Volume
-from funfair.games.kit import Buzzer, Mp3, Track
+from funfair.games.kit import Track
 
 MOST_NOTES = 4096  # what fits into one message
 IF_SILENT = "turn up the volume, on the TV or speaker too, and check `output`"
@@ -140,6 +140,3 @@ class AlsaBuzzer(_Alsa):
 
     def _send_notes(self) -> None:
         self._send(Notes(self._tune))
-
-
-implements: tuple[type[Mp3], type[Buzzer]] = AlsaMp3, AlsaBuzzer

@@ -13,7 +13,6 @@ from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import Claim, DeviceSettings, PortPath, port_claims
 from funfair.drivers.sound import yx5300_frames as wire
 from funfair.drivers.sound.yx5300_frames import Frame, FrameReader
-from funfair.games.kit import Mp3
 
 log = logging.getLogger(__name__)
 
@@ -321,6 +320,3 @@ class Yx5300(Driver):
         if error in wire.BAD_FRAME:
             return f"it cannot read the commands (error {error}); {other_form}"
         return f"it refuses commands (error {error}); give it a FAT32 card of 32 GB or less"
-
-
-implements: type[Mp3] = Yx5300

@@ -8,7 +8,6 @@ from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings
 from funfair.drivers.digits.display import Digits, DigitSettings
 from funfair.drivers.tv.hdmi import Hdmi
-from funfair.games.kit import Leds
 from funfair.games.kit.colours import OF_BUTTON
 
 
@@ -62,6 +61,3 @@ class TvLeds(Driver):
     def self_test(self, operator: Operator) -> None:
         self.show(*OF_BUTTON)
         operator.confirm("Are four lamps lit on the TV?", "run `funfair selftest matrix`")
-
-
-implements: type[Leds] = TvLeds

@@ -39,8 +39,8 @@ class Bellows:
     def __init__(self, stage: Stage) -> None:
         self.volume = 0.0
         self._stage = stage
-        self._pump: air.Pump = stage.output("pump")
-        self._valve: air.Valve = stage.output("valve")
+        self._pump = stage.device("pump", air.Pump)
+        self._valve = stage.device("valve", air.Valve)
         self._errand: _Errand | None = None
         self._stroke: _Stroke | None = None
         self._strokes = 0

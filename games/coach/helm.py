@@ -41,7 +41,7 @@ class Helm:
         self._stage = stage
         self._settings = settings
         self._on_change = on_change
-        self._radio: Radio = stage.output("radio")
+        self._radio = stage.device("radio", Radio)
         self._sending: Timer | None = None
         self._patience: Timer | None = None
         self._velocity_at = self._analog_at = -math.inf

@@ -1,7 +1,10 @@
 """Checks of what a game hands to the kit. Each raises in the game's own call."""
 
 import math
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
+
+_SIMILAR_ENOUGH = 0.7
 
 
 def number(value: object, what: str, least: float = -math.inf, most: float = math.inf) -> None:
@@ -31,4 +34,27 @@ def text(value: object, what: str) -> None:
 
 def one_of(value: object, choices: Collection[str], what: str) -> None:
     if not (isinstance(value, str) and value in choices):
-        raise ValueError(f"{value!r:.60} is not {what}; choose from {', '.join(sorted(choices))}")
+        raise ValueError(f"{value!r:.60} is not {what}; {suggest(str(value), sorted(choices))}")
+
+
+def suggest(name: str, valid: Collection[str]) -> str:
+    """Name the nearest valid name, or all of them if none is near."""
+    if near := nearest(name, valid):
+        return f"did you mean {near}?"
+    return f"choose from {', '.join(valid)}" if valid else "it takes none"
+
+
+def nearest(name: str, valid: Iterable[str]) -> str | None:
+    import difflib
+
+    name = name.lower()[:64]
+    by_lower = {choice.lower(): choice for choice in valid}
+    # A TM1638 is another chip, and no misspelling of TM1637.
+    alike = [choice for choice in by_lower if _digits(choice) == _digits(name)]
+    longer = [choice for choice in alike if choice.startswith(f"{name}_")]
+    near = longer or difflib.get_close_matches(name, alike, n=1, cutoff=_SIMILAR_ENOUGH)
+    return by_lower[near[0]] if near else None
+
+
+def _digits(name: str) -> list[str]:
+    return sorted(re.findall(r"\d", name))

@@ -8,12 +8,12 @@ from msgspec import Struct
 BUTTONS = ("start", "select", "stop", "red", "green", "yellow", "blue")
 
 
-def kind_of(class_name: str) -> str:
-    """The name by which drivers and recordings know an event: `SlotEmpty` is "slot_empty"."""
+def tag_of(class_name: str) -> str:
+    """The name by which a recording knows an event: `SlotEmpty` is "slot_empty"."""
     return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name.rpartition(".")[2]).lower()
 
 
-class Event(Struct, frozen=True, array_like=True, tag=kind_of):
+class Event(Struct, frozen=True, array_like=True, tag=tag_of):
     """Recordings hold an event's fields by position, so a new field goes last, with a default."""
 
     by_player: ClassVar[bool] = False
@@ -75,11 +75,3 @@ class StoredBests(Event, frozen=True):
     """What the EEPROM holds. It goes to the scores, not to a game."""
 
     bests: dict[str, int]
-
-
-def kinds_of(base: type[Event]) -> dict[str, type[Event]]:
-    """All the events below `base` that have been imported, by their names."""
-    kinds = {kind_of(base.__name__): base}
-    for event in base.__subclasses__():
-        kinds |= kinds_of(event)
-    return kinds

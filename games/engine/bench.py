@@ -8,13 +8,13 @@ import msgspec
 from PIL import Image
 
 from funfair.games.core.events import BUTTONS, Event, Press, Reading, Release
+from funfair.games.core.ports import Port
 from funfair.games.engine import DEAF_SECONDS, Engine, Setup
 from funfair.games.engine.offer import offer
-from funfair.games.engine.output_set import DISPLAYS
+from funfair.games.engine.output_set import port_of
 from funfair.games.engine.run import InitialState, Result, Role, Run
 from funfair.games.engine.scenes.scene import Scene
 from funfair.games.kit import Game, Wiring
-from funfair.games.kit._devices import KINDS, kind_of_device
 
 _USUAL_DEVICES = ("buttons", "matrix", "digits", "leds", "buzzer", "mp3")
 
@@ -38,14 +38,18 @@ class Bench:
         seed: int = 0,
         best: int | None = None,
     ) -> None:
-        """Left out, `devices` is a matrix, digits, LEDs and sound, and all that the game needs."""
+        """Left out, `devices` is a matrix, digits, LEDs and sound, and all that the game needs.
+
+        It may be a dict of each device's type, such as {"matrix": "matrix", "bell": "coil"}.
+        """
         chosen = msgspec.convert(dict(settings or {}), game.Settings)
         if devices is None:
             usual = Wiring(frozenset(_USUAL_DEVICES), frozenset(buttons), matrix_size)
             devices = usual.devices.union(game.needs(chosen, usual).devices)
-        wiring = Wiring(frozenset(devices), frozenset(buttons), matrix_size)
+        types = tuple(devices.items()) if isinstance(devices, Mapping) else ()
+        wiring = Wiring(frozenset(devices), frozenset(buttons), matrix_size, types=types)
         self.now = 0.0
-        self._host = _FakeHost(devices, seed, best)
+        self._host = _FakeHost(wiring, seed, best)
         setup = Setup({"game": offer(game, chosen, wiring)}, "game", wiring)
         self._engine = Engine(setup, self._host, lambda: self.now)
         self._raise_errors()
@@ -139,7 +143,7 @@ class _OnShow(Scene):
     def begin(self) -> None:
         run = self.new_run(self.engine.game, self._role)
         run.may_clear_best = False
-        run.outputs.held_back = KINDS.keys() - DISPLAYS
+        run.outputs.held_back = Port
         run.begin(self._role)
 
     def heard(self, event: Event) -> None:
@@ -162,12 +166,13 @@ class _FakeDriver:
 
 
 class _FakeHost:
-    def __init__(self, devices: Collection[str], seed: int, best: int | None) -> None:
+    def __init__(self, wiring: Wiring, seed: int, best: int | None) -> None:
         self.calls: dict[str, list[Call]] = defaultdict(list)
         self.drivers = {
             name: _FakeDriver(self.calls[name], keep_all=name not in ("matrix", "lcd"))
-            for name in devices
+            for name in wiring.devices
         }
+        self._ports = {name: port_of(name, wiring) or Port for name in wiring.devices}
         self.readings: dict[type[Reading], Reading] = {}
         self.unplugged: set[str] = set()
         self.result: Result | None = None
@@ -177,7 +182,7 @@ class _FakeHost:
 
     def halt(self) -> None:
         for name, driver in self.drivers.items():
-            if kind_of_device(name).stopped_by_pause:
+            if self._ports[name]._stopped_by_pause:
                 driver.stop()
 
     def allow(self, devices: Collection[str]) -> None:
@@ -203,7 +208,8 @@ class _FakeHost:
         """Nothing is recorded."""
 
     def play_heard(self, run: Run, event: Event | None) -> None:
-        """Nothing is recorded."""
+        """Nothing is recorded, but the game may have shown what type a device is."""
+        self._ports |= {name: type(port) for name, port in run.outputs.ports.items()}
 
     def play_ended(self, run: Run, result: Result) -> None:
         self.result, self.last_play = result, run

@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from funfair.games.core.checks import nearest
 from funfair.games.engine.directions import OF_BUTTON, SENSORS
+from funfair.games.engine.kinds import BUILT_IN
 from funfair.games.kit import Game, GameSettings, Needs, Wiring
 
 
@@ -42,6 +44,11 @@ def needs_of(game: type[Game[Any]], settings: GameSettings, wiring: Wiring) -> N
     needs = game.needs(settings, wiring)
     if not isinstance(needs, Needs):
         raise TypeError(f"needs() returns a Needs, not {needs!r:.60}")
+    for name in {*needs.devices, *needs.uses, *needs.on_title} - wiring.devices - BUILT_IN.keys():
+        # Any name may be a device on another cabinet, so only a near miss can be called a mistake.
+        meant = nearest(name, wiring.devices & BUILT_IN.keys())
+        if meant and not name.startswith(meant):
+            raise ValueError(f"{name!r} is not a device; did you mean {meant}?")
     devices, buttons, uses = [*needs.devices], [*needs.buttons], [*needs.uses]
     uses_buttons = [*needs.uses_buttons]
     if "pump" in (*devices, *uses):

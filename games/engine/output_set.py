@@ -9,15 +9,12 @@ from typing import Any, ClassVar, Protocol
 import msgspec
 from PIL import Image
 
-from funfair.games.kit import LCD_SIZE
-from funfair.games.kit._devices import KINDS, Device, kind_of_device
-from funfair.games.kit._devices.displays import Display
-from funfair.games.kit._devices.sound import Sound
+from funfair.games.core.checks import one_of
+from funfair.games.core.ports import Display, Port
+from funfair.games.engine.kinds import BUILT_IN, kind_named
+from funfair.games.kit import LCD_SIZE, Wiring
 
 log = logging.getLogger("funfair.games")
-
-DISPLAYS = tuple(name for name, kind in KINDS.items() if issubclass(kind, Display))
-SOUNDS = tuple(name for name, kind in KINDS.items() if issubclass(kind, Sound))
 
 _ENCODER = msgspec.msgpack.Encoder(enc_hook=repr)  # the hook is for a `range`
 
@@ -35,11 +32,17 @@ class Cover(Protocol):
     def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image: ...
 
 
+def port_of(device: str, wiring: Wiring) -> type[Port] | None:
+    """None if nothing says what type it is: the cabinet lacks it, or a `Bench` was not told."""
+    kind = kind_named(wiring.type_of(device)) if device in wiring.devices else BUILT_IN.get(device)
+    return kind.port if kind else None
+
+
 class OutputSet:
     """The `Sink` of a run's devices."""
 
     def __init__(
-        self, game: str, drivers: Mapping[str, Any], matrix_size: tuple[int, int], digests: bool
+        self, game: str, drivers: Mapping[str, Any], wiring: Wiring, digests: bool
     ) -> None:
         self.digest = self.picture_digest = 0
         """CRCs of every call so far and its time, for a replay. The screens' calls are apart."""
@@ -48,24 +51,32 @@ class OutputSet:
         self.open = True
         self.playing = False
         self.declared: Collection[str] = ()
-        self.held_back: Collection[str] = ()
-        """The devices whose calls are dropped."""
+        self.held_back: type[Port] | tuple[()] = ()
+        """Calls to ports of this class are dropped, unless they are displays."""
         self.backdrops: Mapping[str, Cover] = {}
         """What a screen shows until the game first uses it."""
         self._game = game
         self._drivers = drivers
-        self._sizes = {"matrix": matrix_size, "lcd": LCD_SIZE}
+        self._sizes = {"matrix": wiring.matrix_size, "lcd": LCD_SIZE}
         self._keep_digests = digests
-        self._devices: dict[str, Device] = {}
+        self._wiring = wiring
         self._shown: dict[str, tuple[Any, ...] | None] = {}
         self._cover: Cover | None = None
         self._warned: set[str] = set()
+        self.ports = {
+            name: port._joined(name, self) for name in drivers if (port := port_of(name, wiring))
+        }
 
-    def device(self, name: str) -> Any:
-        kind = kind_of_device(name)
-        return self._devices.setdefault(name, kind(name, self))
+    def device(self, name: str, kind: type[Port] = Port) -> Any:
+        if name not in self.ports:
+            usual = [each for each, described in BUILT_IN.items() if described.only_one]
+            one_of(name, {*usual, *self._wiring.devices, *self.declared}, "a device")
+            self.ports[name] = (port_of(name, self._wiring) or kind)._joined(name, self)
+        if not isinstance(port := self.ports[name], kind):
+            raise TypeError(f"{name} is a {type(port).__name__}, not a {kind.__name__}")
+        return port
 
-    # What the devices call.
+    # What the ports call.
 
     def size_of(self, screen: str) -> tuple[int, int]:
         return self._sizes[screen]
@@ -75,7 +86,7 @@ class OutputSet:
             return
         if self._keep_digests:
             self.digest = self._crc(self.digest, device, method, args)
-        if device in self._drivers and device not in self.held_back:
+        if device in self._drivers and not isinstance(self.ports[device], self.held_back):
             getattr(self._drivers[device], method)(*args)
 
     def display(self, device: str, content: tuple[Any, ...] | None) -> None:
@@ -112,8 +123,8 @@ class OutputSet:
 
     def refresh_all(self) -> None:
         """This also clears what an earlier game left on a display that this one does not use."""
-        for device in DISPLAYS:
-            if device in self._drivers:
+        for device, port in self.ports.items():
+            if isinstance(port, Display) and device in self._drivers:
                 self._refresh(device)
 
     def _refresh(self, device: str) -> None:

@@ -10,9 +10,10 @@ import msgspec
 
 from funfair.games.core import checks as check
 from funfair.games.core.events import Event, Reading
+from funfair.games.core.ports import Sound
 from funfair.games.engine.directions import Directions
 from funfair.games.engine.offer import needs_of
-from funfair.games.engine.output_set import SOUNDS, OutputSet
+from funfair.games.engine.output_set import OutputSet
 from funfair.games.engine.timers import RunTimer, TimerQueue
 from funfair.games.kit import Game, GameSettings, Wiring
 
@@ -82,8 +83,8 @@ class Run:
         self.rules_version = (
             initial.game.rules_version if initial.rules_version is None else initial.rules_version
         )
-        self.outputs = OutputSet(initial.name, host.drivers, initial.wiring.matrix_size, digests)
-        self.output = output = self.outputs.device
+        self.outputs = OutputSet(initial.name, host.drivers, initial.wiring, digests)
+        self.device = self.output = output = self.outputs.device
         self.matrix, self.lcd = output("matrix"), output("lcd")
         self.digits, self.leds = output("digits"), output("leds")
         self.buzzer, self.mp3 = output("buzzer"), output("mp3")
@@ -281,6 +282,6 @@ class Run:
         self.outputs.playing = False
         if self.is_live:
             self.result = Result(outcome)
-            self.outputs.held_back = SOUNDS
+            self.outputs.held_back = Sound
             self._call(lambda: self.game.stop())
         self.outputs.open = False

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from funfair.games.core import checks as check
 from funfair.games.core.events import BUTTONS, Event
-from funfair.games.kit._devices import KINDS
 from funfair.games.kit._music import Track
 from funfair.games.kit._stage import Stage, Wiring
 
@@ -34,9 +33,10 @@ class Needs(Struct, frozen=True, kw_only=True):
         for field in ("devices", "uses", "on_title", "buttons", "uses_buttons"):
             if isinstance(names := getattr(self, field), str):
                 raise TypeError(f"{field} is a tuple, so write ({names!r},) with its comma")
-            known, what = (BUTTONS, "a button") if "buttons" in field else (KINDS, "a device")
             for name in names:
-                check.one_of(name, known, what)
+                if "buttons" in field:
+                    check.one_of(name, BUTTONS, "a button")
+                check.text(name, "a name in Needs")
 
 
 S = TypeVar("S", bound=GameSettings)

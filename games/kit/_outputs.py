@@ -1,43 +1,66 @@
-"""What a game drives. No call waits or returns anything; one to a missing device is lost."""
+"""The ports of the displays and the sound, which every stage has."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from PIL import Image
 
+from funfair.games.core import checks as check
+from funfair.games.core.ports import Display, Sound
+from funfair.games.kit.colours import OF_BUTTON
+
 LCD_SIZE = (320, 240)
+LONGEST_TEXT = 1000
+HIGHEST_HZ = 100_000
+LONGEST_NOTE_SECONDS = 86_400
 
 
-class Screen(Protocol):
+class Screen(Display):
     def show(self, frame: Image.Image) -> None:
         """Show an RGB image of the screen's own size."""
+        size = self._sink.size_of(self._name)
+        wanted = f"the {self._name} takes RGB images of {size}"
+        if not isinstance(frame, Image.Image):
+            raise TypeError(f"{wanted}, such as a canvas's `image`, not {type(frame).__name__}")
+        if frame.mode != "RGB" or frame.size != size:
+            raise ValueError(f"{wanted}, not {frame.mode} of {frame.size}")
+        self._sink.display(self._name, (frame.copy(),))
 
-    def clear(self) -> None: ...
 
-
-class Digits(Protocol):
+class Digits(Display):
     def show(self, text: str) -> None:
         """Text that is too long is shown in turns, word by word."""
+        check.text(text, "what the digits show")
+        check.number(len(text), "the length of the digits' text", 0, LONGEST_TEXT)
+        self._sink.display(self._name, (text,))
 
-    def clear(self) -> None: ...
 
-
-class Leds(Protocol):
+class Leds(Display):
     def show(self, *colours: str) -> None:
         """Light these of "red", "green", "yellow" and "blue", and no others."""
+        for colour in colours:
+            check.one_of(colour, OF_BUTTON, "an LED")
+        self._sink.display(self._name, colours)
 
-    def clear(self) -> None: ...
 
-
-class Buzzer(Protocol):
+class Buzzer(Sound):
     def play(self, notes: Sequence[tuple[float, float]]) -> None:
         """Play (hertz, seconds) pairs, such as `tune` makes."""
+        if not (_is_sequence(notes) and all(_is_sequence(n) and len(n) == 2 for n in notes)):
+            raise TypeError(
+                f'the buzzer plays (hertz, seconds) pairs, such as tune("C5 E5"), not {notes!r:.60}'
+            )
+        for hz, seconds in notes:
+            check.number(hz, "a note's pitch in hertz", 0, HIGHEST_HZ)
+            check.number(seconds, "a note's length in seconds", 0, LONGEST_NOTE_SECONDS)
+        self._send("play", notes)
 
-    def stop(self) -> None: ...
+
+class Mp3(Sound):
+    def play(self, track: int, loop: bool | None = None) -> None:
+        """Play the `Track` that has this number: once, or with `loop` until it is stopped."""
+        check.whole_number(track, "a track's number", 1, 255)
+        self._send("play", track, *([] if loop is None else [bool(loop)]))
 
 
-class Mp3(Protocol):
-    def play(self, track: int, loop: bool = False) -> None:
-        """Play the `Track` that has this number."""
-
-    def stop(self) -> None: ...
+def _is_sequence(value: object) -> bool:
+    return isinstance(value, tuple | list)

@@ -7,9 +7,11 @@ from typing import Any, Protocol, TypeVar
 from msgspec import Struct
 
 from funfair.games.core.events import Reading
+from funfair.games.core.ports import Port
 from funfair.games.kit._outputs import Buzzer, Digits, Leds, Mp3, Screen
 
 R = TypeVar("R", bound=Reading)
+P = TypeVar("P", bound=Port)
 
 
 class Wiring(Struct, frozen=True):
@@ -19,6 +21,11 @@ class Wiring(Struct, frozen=True):
     buttons: frozenset[str]
     matrix_size: tuple[int, int] = (64, 64)
     digit_count: int = 4
+    types: tuple[tuple[str, str], ...] = ()
+    """The name and the type of each device that has a name of its own, such as ("bell", "coil")."""
+
+    def type_of(self, device: str) -> str:
+        return next((kind for name, kind in self.types if name == device), device)
 
 
 class Timer(Protocol):
@@ -53,8 +60,11 @@ class Stage(Protocol):
     def finished(self) -> bool:
         """The play is over, and its result is being shown."""
 
+    def device(self, name: str, kind: type[P]) -> P:
+        """Any other device, by its name in the config: `stage.device("pump", air.Pump)`."""
+
     def output(self, device: str) -> Any:
-        """Any other device, by its name in the config. `air`, `boats` and `peer` have the types."""
+        """Like `device`, but with no type for mypy to check."""
 
     def latest(self, kind: type[R]) -> R | None:
         """The newest reading of this kind, even one from before the start."""

@@ -7,13 +7,16 @@ A game must name the pump in its `Needs`. A stroke that is asked for on a title 
 or after `finish` is dropped and logged. The cabinet empties the balloon before and after each play.
 """
 
-from typing import Literal, Protocol
+import math
+from typing import Literal
 
+from funfair.games.core import checks as check
+from funfair.games.core import ports
 from funfair.games.core.events import Event, Reading
 
 FULL_INTENSITY = 255
-LEASE_SECONDS = 0.25
-REST_SECONDS = 0.5
+LEASE_SECONDS = ports.LEASE_SECONDS
+REST_SECONDS = ports.REST_SECONDS
 
 _Cause = Literal["done", "stopped", "fault", "lease", "limit", "full", "overheat"]
 _TRIPS = {
@@ -24,28 +27,42 @@ _TRIPS = {
 }
 
 
-class Pump(Protocol):
+class Pump(ports.LoadPort):
     def inflate(self, stroke: int, percent: float, intensity: int) -> None:
         """Begin a stroke, in place of any other. Leave `REST_SECONDS` between two."""
+        if percent == math.inf:
+            raise ValueError("a stroke of the pump moves a finite amount of air")
+        _check_stroke(stroke, percent, intensity)
+        self._start("inflate", stroke, percent, intensity)
 
     def renew(self) -> None:
         """The pump stops by itself `LEASE_SECONDS` after the last call of this or `inflate`."""
-
-    def stop(self) -> None: ...
+        self._send("renew")
 
     def mark_burst(self, burst: bool) -> None:
         """Have `PumpState` tell later games whether the balloon needs replacing."""
+        self._send("mark_burst", bool(burst))
 
 
-class Valve(Protocol):
+class Valve(ports.LoadPort):
+    """`stop` ends a stroke, but not a vent."""
+
+    _stopped_by_pause = False
+
     def deflate(self, stroke: int, percent: float, intensity: int) -> None:
         """Begin a stroke, in place of any other, and of a vent."""
+        _check_stroke(stroke, percent, intensity)
+        self._start("deflate", stroke, percent, intensity)
 
     def vent(self) -> None:
         """Empty the balloon however full it is. This outlasts a pause, a stop and the game."""
+        self._send("vent")
 
-    def stop(self) -> None:
-        """End a stroke, but not a vent."""
+
+def _check_stroke(stroke: int, percent: float, intensity: int) -> None:
+    check.whole_number(stroke, "a stroke's number")
+    check.number(percent, "a stroke's air in percent", 0)
+    check.number(intensity, "a stroke's intensity", 1, FULL_INTENSITY)
 
 
 class AirMoved(Event, frozen=True):

@@ -144,7 +144,7 @@ class Duel(Game[_S]):
             self.__play_computer()
             return
         self.enter("seeking")
-        link = self.stage.output(self.__link)
+        link = self.stage.device(self.__link, peer.Peer)
         self.__cabinet = cabinet = CabinetOpponent(self.stage, link, self.__give_up)
         link.join(cabinet.match, self.__words.game, wants_first, self.messages)
         if self.__has_computer():

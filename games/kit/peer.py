@@ -1,16 +1,20 @@
-"""Playing against another cabinet, through `stage.output("link")` or `stage.output("network")`.
+"""Playing against another cabinet, through the device called "link" or "network".
 
 Most games need only `duel`, which makes these calls for them.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
 
+from funfair.games.core import checks as check
 from funfair.games.core.events import Event, Reading
+from funfair.games.core.messages import RESERVED_GAMES, Vocabulary
+from funfair.games.core.ports import Port
 
 
-class Peer(Protocol):
+class Peer(Port):
     """A bad name, an unknown message or a value out of its range raises ValueError."""
+
+    _words = Vocabulary(RESERVED_GAMES[0])  # until it joins, and so declares its own
 
     def join(
         self,
@@ -24,20 +28,32 @@ class Peer(Protocol):
         `messages` is as `Duel.messages`. "mastermind" and "simon" need none: theirs are in
         docs/link-protocol.md.
         """
+        check.whole_number(match, "a match's number", -(2**63), 2**64 - 1)
+        check.text(game, "a game's name")
+        self._words = Vocabulary(game, messages)
+        declared = () if self._words.reserved else (self._words.messages,)
+        self._send("join", match, game, bool(wants_first), *declared)
 
     def send(self, name: str, *values: int) -> None:
         """After `PeerFound`. Messages arrive once each, and in order."""
+        check.text(name, "a message's name")
+        self._words.check(name, values)
+        self._send("send", name, *values)
 
-    def send_status(self, paused: bool) -> None: ...
+    def send_status(self, paused: bool) -> None:
+        self._send("send_status", bool(paused))
 
     def answer(self, acted_on: bool) -> None:
         """Owed for each `PeerMessage`. One that was not acted on comes again."""
+        self._send("answer", bool(acted_on))
 
     def finish(self) -> None:
         """The game has its result. What was sent is still delivered."""
+        self._send("finish")
 
     def quit(self) -> None:
         """Leave, and tell the opponent. A play that ends without `finish` does this by itself."""
+        self._send("quit")
 
 
 class PeerWaiting(Reading, frozen=True):

@@ -10,11 +10,12 @@ from msgspec.structs import astuple
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.conversion import read_table
-from funfair.daemon.config.devices import DEVICES
+from funfair.daemon.config.devices import driver_class, model_class
 from funfair.daemon.config.loader import Source, load_config
 from funfair.drivers.core.board import Board
 from funfair.drivers.sim.core.world import World
 from funfair.games.engine import Engine
+from funfair.games.engine.kinds import BUILT_IN
 
 CONFIGS = Path(__file__).parents[2] / "config"
 
@@ -112,11 +113,14 @@ class Parts(_Simulated):
         self.board = Board(self.world, self.time)
         self.models, self.drivers = self.world.models, self.board.drivers
         self.reports = []
-        for name in filter(tables.__contains__, DEVICES):
-            device, chip = DEVICES[name], tables[name].get("chip")
-            driver = device.driver_class(chip)
+        tables = {name: dict(table) for name, table in tables.items()}
+        types = {name: table.pop("type", name) for name, table in tables.items()}
+        order = [*BUILT_IN, *types.values()]
+        for name in sorted(tables, key=lambda name: order.index(types[name])):
+            kind, chip = types[name], tables[name].get("chip")
+            driver = driver_class(kind, chip)
             settings = read_table(tables[name], driver.Settings, name)
-            self.models[name] = device.model_class(chip)(settings, self.world)
+            self.models[name] = model_class(kind, chip)(settings, self.world)
             self.drivers[name] = driver(settings, self.board, self._hear)
 
     def _hear(self, event):

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from funfair.drivers.air.coil import CoilSettings
+from funfair.drivers.core.load import LoadSettings
 from funfair.drivers.sim.core.model import Fault
 from funfair.drivers.sim.core.wires import WiredModel
 from funfair.drivers.sim.core.world import World
@@ -46,7 +46,7 @@ class CoilModel(WiredModel):
     """Moves air for as long as its pin is high."""
 
     def __init__(
-        self, settings: CoilSettings, world: World, balloon: Balloon, percent_per_second: float
+        self, settings: LoadSettings, world: World, balloon: Balloon, percent_per_second: float
     ) -> None:
         super().__init__(world)
         self.balloon = balloon

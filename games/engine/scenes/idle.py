@@ -5,15 +5,14 @@ import math
 from collections.abc import Iterator, Sequence
 
 from funfair.games.core.events import Event, Tilt
+from funfair.games.core.ports import Port, Sound
 from funfair.games.engine.host import LobbyHost
 from funfair.games.engine.lobby import attract
 from funfair.games.engine.lobby.boards import Place
 from funfair.games.engine.lobby.covers import Banner, Notice
 from funfair.games.engine.lobby.picture import STEP_SECONDS
 from funfair.games.engine.lobby.posters import Poster
-from funfair.games.engine.output_set import DISPLAYS, SOUNDS
 from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Director, Scene, with_more
-from funfair.games.kit._devices import KINDS
 from funfair.games.kit.peer import PeerWaiting
 
 log = logging.getLogger("funfair.games")
@@ -60,7 +59,7 @@ class Title(Scene):
         engine.touched_at = self.since
         self._run = run = self.new_run(engine.game, "show_title")
         engine.host.listen(engine.setup.games[engine.game].needs.on_title)
-        run.outputs.held_back = SOUNDS if self._muted else ()
+        run.outputs.held_back = Sound if self._muted else ()
         run.begin("show_title")
         run.outputs.held_back = ()
 
@@ -221,7 +220,7 @@ class Attract(Scene):
         self._details = with_more(self._title_details, showing=page.game, page=page.name)
         self._run = run = self.new_run(page.game, page.role or "show_title")
         run.may_clear_best = False
-        run.outputs.held_back = KINDS.keys() - DISPLAYS
+        run.outputs.held_back = Port
         if page.role:
             run.begin(page.role)
 

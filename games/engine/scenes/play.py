@@ -3,6 +3,7 @@
 import math
 
 from funfair.games.core.events import Event, Press, Release, Touch
+from funfair.games.core.ports import Port
 from funfair.games.engine.directions import Directions
 from funfair.games.engine.host import LobbyHost
 from funfair.games.engine.lobby import initials
@@ -17,7 +18,6 @@ from funfair.games.engine.scenes.scene import (
     Scene,
     with_more,
 )
-from funfair.games.kit._devices import KINDS
 from funfair.games.kit.air import AirMoved, StrokeEnded
 
 BY_REQUEST = "requested"
@@ -166,7 +166,7 @@ class Initials(Scene):
     def begin(self) -> None:
         engine = self.engine
         if engine.runner.run is not None:
-            engine.runner.run.outputs.held_back = KINDS.keys()
+            engine.runner.run.outputs.held_back = Port
         engine.host.listen(initials.INPUTS)
         engine.deaf_until = self.since + DEAF_SECONDS
         self._beep(initials.ASKING)

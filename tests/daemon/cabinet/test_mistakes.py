@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from funfair.daemon.config.devices import DEVICES
+from funfair.daemon.config.devices import driver_class, model_class
 from funfair.daemon.config.loader import Source, load_config
 from funfair.daemon.tools.replay import read_recording, replay
-from funfair.games.kit import Canvas, Game, Needs
-from funfair.games.kit._devices import KINDS
+from funfair.games.engine.kinds import BUILT_IN
+from funfair.games.kit import Canvas, Game, Needs, air
 from funfair.games.kit.testing import Bench
 
 from rig import CONFIGS, Rig, installed
@@ -33,6 +33,7 @@ MISTAKES = {
     "no attribute 'shwo'": lambda stage: stage.matrix.shwo(),
     "no attribute 'set_volume'": lambda stage: stage.mp3.set_volume(30),
     "'pmup' is not a device": lambda stage: stage.output("pmup"),
+    "pump is a Pump, not a Valve": lambda stage: stage.device("pump", air.Valve),
     "must name it in its Needs": lambda stage: stage.output("pump").inflate(1, 10, 255),
     "at least 0, not -1": lambda stage: stage.output("valve").deflate(1, -1, 255),
     "from 1 to 255, not 256": lambda stage: stage.output("pump").inflate(1, 10, 256),
@@ -108,5 +109,9 @@ def test_a_game_with_bad_needs_is_skipped_with_the_cause(needs, cause):
     assert cause in config.warnings[0]
 
 
-def test_the_kit_has_a_class_for_each_device_that_a_config_can_have():
-    assert KINDS.keys() == DEVICES.keys()
+@pytest.mark.parametrize(("name", "kind"), BUILT_IN.items())
+def test_every_chip_has_a_model_and_takes_each_call_of_its_port(name, kind):
+    calls = [call for call in dir(kind.port) if not call.startswith("_")]
+    for chip in [None] if isinstance(kind.driver, str) else kind.driver:
+        assert [call for call in calls if not hasattr(driver_class(name, chip), call)] == []
+        assert hasattr(model_class(name, chip), "set_fault")

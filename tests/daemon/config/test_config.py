@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from funfair.daemon.config.catalogue import BUILT_IN
-from funfair.daemon.config.devices import DEVICES
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Source, load_config
+from funfair.games.engine import kinds
 
 from rig import CONFIGS
 
@@ -47,7 +47,9 @@ def test_the_whole_cabinet_plays_everything():
     config = load_config(Source(WHOLE))
     assert all(game.on_select and not game.lacking for game in config.setup.games.values())
     assert config.setup.games.keys() == BUILT_IN.keys()
-    assert config.devices.keys() >= DEVICES.keys() - {"network"}
+    assert config.devices.keys() >= {
+        name for name, kind in kinds.BUILT_IN.items() if kind.only_one
+    } - {"network"}
     assert config.warnings == []
 
 

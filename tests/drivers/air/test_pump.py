@@ -45,7 +45,7 @@ class Air(Parts):
 def ready(**pump):
     """With an empty balloon, and the pump allowed to run."""
     with Air(**pump) as parts:
-        parts.pump.allow(lambda: True)
+        parts.pump.allow(lambda: True, parts.world.thread)
         parts.wait(13)
         parts.reports.clear()
         yield parts
@@ -141,7 +141,7 @@ def test_asking_again_at_once_does_not_get_round_the_limit(roomy):
     parts = roomy
     parts.pump.inflate(1, 500, 255)
     parts.renew_for(15.1)
-    parts.pump.allow(lambda: True)
+    parts.pump.allow(lambda: True, parts.world.thread)
     parts.pump.inflate(2, 10, 255)
     parts.renew_for(1)
 
@@ -284,7 +284,7 @@ def test_calibration_measures_both_times_and_strokes_then_follow_them(parts):
 
     times = Watcher(parts, full=49.9).calibrate("pump")
     parts.pump.adopt(times)
-    parts.pump.allow(lambda: True)
+    parts.pump.allow(lambda: True, parts.world.thread)
     parts.wait(20)
 
     assert times == AirTimes(4.5, 3.75)
