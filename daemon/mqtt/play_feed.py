@@ -12,14 +12,12 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
-
 from funfair.daemon.mqtt.follower import Follower
 from funfair.daemon.mqtt.messages import Message, MessageError, Play, decode, encode
 from funfair.daemon.mqtt.session import Session
 from funfair.daemon.mqtt.topics import Topics
-from funfair.daemon.storage.files import replace_file
 from funfair.daemon.storage.scores.plays import timestamp
+from funfair.daemon.storage.state_file import JsonFile, NewerError
 
 log = logging.getLogger(__name__)
 
@@ -55,13 +53,14 @@ class PlayFeed:
         self._saved: tuple[Path, int, str] | None = None
         self._mark = next(map(Bookmark.at, cabinet.plays.plays), Bookmark.empty_at(time.time()))
         try:
-            self._mark = msgspec.json.decode(self._path.read_bytes(), type=Bookmark)
+            written_at = self._path.stat().st_mtime
+            self._mark = self._file.read()
             self._saved = self._path, self._mark.play_id, self._mark.ended_at
             if self._mark == Bookmark():  # an earlier release noted no time
-                self._mark = Bookmark.empty_at(self._path.stat().st_mtime)
+                self._mark = Bookmark.empty_at(written_at)
         except FileNotFoundError:
             pass
-        except (OSError, ValueError, msgspec.DecodeError) as error:
+        except (OSError, ValueError) as error:
             log.error("cannot read %s (%s), so older plays may go unsent", self._path, error)
         self._save()
 
@@ -97,6 +96,10 @@ class PlayFeed:
             stem = f"{stem[:100]}-{hashlib.sha256(stem.encode()).hexdigest()}"
         return self._state_dir / f"{stem}.json"
 
+    @property
+    def _file(self) -> JsonFile[Bookmark]:
+        return JsonFile(self._path, Bookmark(), version_key="format")
+
     async def _is_in_history(self, mark: Bookmark) -> bool:
         if mark.play_id < 1:
             return False
@@ -119,11 +122,12 @@ class PlayFeed:
         if saved == self._saved:
             return
         try:
-            replace_file(self._path, encode(self._mark))
+            self._file.write(self._mark)
             if self._saved and self._saved[0] != self._path:  # the cabinet has been renamed
                 self._saved[0].unlink(missing_ok=True)
             self._saved, self.problem = saved, None
-        except OSError as error:
+        except (OSError, NewerError) as error:
             if not self.problem:
-                self.problem = f"cannot write {self._path}: {error.strerror or error}"
+                cause = getattr(error, "strerror", None) or error
+                self.problem = f"cannot write {self._path}: {cause}"
                 log.error("%s", self.problem)
