@@ -1,8 +1,8 @@
 """Plays as rows for a spreadsheet: one for each, or one for each day and game."""
 
 import codecs
-import csv
 import functools
+import itertools
 import re
 import sys
 from collections import defaultdict
@@ -26,8 +26,17 @@ PLAY_COLUMNS = (
 )
 DAY_COLUMNS = ("date", "game", "plays", "minutes", "abandoned")
 
-# What a spreadsheet would take for a formula, or for a number or a date, such as 007 or 1/2.
-_NOT_TEXT = re.compile(r"\s*[=+\-@]|[\d.][\d\s.,:/%eE+-]*$")
+# What a spreadsheet would take for a formula, an error or a truth value, in some common languages.
+_NOT_TEXT = re.compile(
+    r"\s*([=+\-@#']|(true|false|wahr|falsch|vrai|faux|verdadero|falso)\s*$)", re.I
+)
+# With a digit, these words may be part of a number, a date or a time, such as Mar-1 or 5 pm.
+_NUMBER_WORD = re.compile(
+    r"(jan|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]).*|[ap]m|eur|usd", re.I
+)
+# Where the comma is the decimal mark, a spreadsheet begins a new cell at each semicolon.
+_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[\s"]*[=+\-@])')
+_NEEDS_QUOTES = re.compile(r'[,;"]')
 
 
 @dataclass
@@ -72,12 +81,22 @@ def daily_totals(plays: Iterable[dict[str, Any]]) -> list[tuple[str, str, int, f
 
 @functools.lru_cache(256)
 def as_text(text: str) -> str:
-    return "'" * bool(_NOT_TEXT.match(text)) + printable(text)
+    # A letter between digits may be too, as in 1E5.
+    words = re.findall(r"[^\W\d]+", re.sub(r"(?<=[\d.])[eET](?=[+-]?\d)", "", text))
+    is_number = re.search(r"\d", text) and all(map(_NUMBER_WORD.fullmatch, words))
+    mark = "'" * bool(is_number or _NOT_TEXT.match(text))
+    return mark + _FORMULA_AFTER_SEMICOLON.sub(";'", printable(text))
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """To standard output. Without the byte order mark, Excel would not take it for UTF-8."""
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(sys.stdout.buffer))
-    writer.writerow(columns)
-    writer.writerows(rows)
+    output = codecs.getwriter("utf-8-sig")(sys.stdout.buffer)
+    for row in itertools.chain([columns], rows):
+        output.write(",".join(map(_cell, row)) + "\r\n")
     sys.stdout.buffer.flush()
+
+
+def _cell(value: object) -> str:
+    """The csv module cannot be told to quote a semicolon too."""
+    text = "" if value is None else str(value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from time_zone import time_zone as time_zone
 
 from funfair.daemon.cli import main
-from funfair.daemon.cli.export import as_text
+from funfair.daemon.cli.export import as_text, write_csv
 from funfair.daemon.client.blocking import Client
 
 from live import Daemon, until
@@ -64,9 +64,34 @@ def test_the_csv_has_every_play_once_and_names_stay_text(run):
     assert (plays[0]["local_time"], plays[-1]["local_time"]) == ("2020-01-01 12:00:00", "")
 
 
-@pytest.mark.parametrize("text", ["+1", "-A", "@SUM(1)", " =1", "007", "1/2", "1E5"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "+1",
+        "-A",
+        "@SUM(1)",
+        " =1",
+        "007",
+        "1/2",
+        "1E5",
+        "TRUE",
+        "Mar-1",
+        "$5",
+        "wahr",
+        "5 pm",
+        "(5)",
+        "5 €",
+        "#N/A",
+        "1 Okt",
+    ],
+)
 def test_what_a_spreadsheet_would_change_is_marked_as_text(text):
     assert (as_text(text), as_text("3PO")) == (f"'{text}", "3PO")
+
+
+def test_names_stay_as_they_are_and_a_semicolon_begins_no_formula(capsysbinary):
+    write_csv(["name"], [map(as_text, ["Mark", "Trudy", "R2D2", "a;b", "a;=1+1"])])
+    assert capsysbinary.readouterr().out.splitlines()[1] == b"""Mark,Trudy,R2D2,"a;b","a;'=1+1\""""
 
 
 @pytest.mark.parametrize(
