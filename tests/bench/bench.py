@@ -176,14 +176,35 @@ def pump(folder, options):
         show(what, 1000 * p99(samples[key]), "ms", most, beside)
 
 
+def state_with(plays, folder):
+    """A play each minute until now. Simon's scores are mostly ties, and the maze's are not."""
+    state = folder / str(plays)
+    ScoreFile(state / "scores.sqlite3").write(lambda: None)  # makes the tables
+    with contextlib.closing(sqlite3.connect(state / "scores.sqlite3")) as file, file:
+        row = (
+            "?1, iif(?1 % 2, 'simon', 'maze'), 'won', iif(?1 % 2, ?1 % 7, ?1 * 7919 % 100000),"
+            f" strftime('%Y-%m-%dT%H:%M:%SZ', 'now', (?1 - {plays}) || ' minutes'), 60, 1, NULL"
+        )
+        file.executemany(f"INSERT INTO plays VALUES ({row})", zip(range(1, plays + 1)))
+    return state
+
+
+def stored_plays(folder, options):
+    starts = {state_with(plays, folder): [] for plays in (1_000_000, 0)}
+    for _ in range(1 + options.rounds):
+        for state, times in starts.items():
+            with funfair(state, "funfair") as daemon:
+                times.append(1000 * daemon.start_seconds)
+    full, empty = (times[1:] for times in starts.values())  # the first warms caches
+    beside = " against ".join(
+        f"{median(times):.0f} ms ({min(times):.0f} to {max(times):.0f})" for times in (full, empty)
+    )
+    show("Start with a million stored plays", median(full) / median(empty), "x empty", 1.2, beside)
+
+
 def status(folder, options):
     def daemon_with(plays):
-        (state := folder / str(plays)).mkdir()
-        ScoreFile(state / "scores.sqlite3").write(lambda: None)  # makes the tables
-        with contextlib.closing(sqlite3.connect(state / "scores.sqlite3")) as file, file:
-            row = "?1, 'maze', 'won', ?1, '2026-01-01T00:00:00Z', 60, 1, NULL"
-            file.executemany(f"INSERT INTO plays VALUES ({row})", zip(range(plays)))
-        return funfair(state, "funfair")
+        return funfair(state_with(plays, folder), "funfair")
 
     trips = defaultdict(list)
     with daemon_with(10_000) as few, daemon_with(100_000) as many, echo(folder) as bare:
@@ -215,7 +236,7 @@ def venue(folder, options):
 
 PARTS = {
     part.__name__: part
-    for part in (beside_mpf, idle, maze, attract, pump, status, buses, tv, venue)
+    for part in (beside_mpf, idle, maze, attract, pump, stored_plays, status, buses, tv, venue)
 }
 
 if __name__ == "__main__":

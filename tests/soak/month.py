@@ -24,6 +24,9 @@ from rig import Rig
 DAY_SECONDS = 86_400
 WHOLE_PLAYS_EVERY = 500
 LCD_EVERY = 20  # its model takes longer than all the rest
+FEWEST_DAYS = 1
+FEWEST_PLAYS = len(BOTS) + 1  # a whole play of each game, and a short one
+QUARTERS = 4
 MOST_GROWTH_MIB = 1.0
 MOST_NEW_OBJECTS = 1000
 SETTINGS = ("devices.valve.empty_seconds=0.1", "attract.after_seconds=1")
@@ -101,7 +104,7 @@ class Month:
 
 def growth(by_day):
     """From the second quarter to the last: caches fill in the first, and single days wander."""
-    quarter = len(by_day) // 4
+    quarter = len(by_day) // QUARTERS
     return mean(by_day[-quarter:]) - mean(by_day[quarter : 2 * quarter])
 
 
@@ -125,18 +128,25 @@ def run(folder, days, plays):
     stored = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     print(f"in all: {month.written.total() / 1e6:.0f} MB written, {stored / 1e6:.1f} MB kept")
     assert month.written["short play"], "no write was counted; set TMPDIR to a folder on a disk"
+    if days < QUARTERS:
+        print(f"Growth was not judged, since that takes {QUARTERS} days or more.")
+        return
     print(f"growth: {growth(weights):.1f} MiB, {growth(objects):.0f} objects")
     assert growth(weights) < MOST_GROWTH_MIB, "memory grew"
     assert growth(objects) < MOST_NEW_OBJECTS, "objects piled up"
+    print("The month passed.")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=30)
-    parser.add_argument("--plays", type=int, default=20_000)
+    parser.add_argument("--plays", type=int, help="in all; by default, 20,000 for each 30 days")
     options = parser.parse_args()
+    if options.plays is None:
+        options.plays = 20_000 * options.days // 30
+    if options.days < FEWEST_DAYS or options.plays < FEWEST_PLAYS:
+        parser.error(f"it takes at least {FEWEST_DAYS} day and {FEWEST_PLAYS} plays")
     logging.disable(logging.INFO)
     runner.LONGEST_CATCH_UP_SECONDS = 0.001  # so that a skip draws one frame, and not fifteen
     with tempfile.TemporaryDirectory() as folder:
         run(Path(folder), options.days, options.plays)
-    print("The month passed.")
