@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from funfair.daemon.doctor import overlays
 from funfair.daemon.doctor.config_txt import Board, Line, assignments, in_force, read_lines
-from funfair.daemon.doctor.problem import Problem
+from funfair.daemon.doctor.problem import Doubt, Problem
 from funfair.daemon.doctor.requirements import UART_PINS, Requirements
 from funfair.drivers.core.settings import SPI_CHIP_SELECTS
 
@@ -164,6 +164,8 @@ class Plan:
     new_texts: dict[Path, str]
     clashes: list[Problem]
     """The owner's lines that hold a pin of the wiring. Only the owner can settle those."""
+    doubts: list[Doubt]
+    """The owner's lines that may hold one."""
 
     def apply(self) -> list[Path]:
         """Write the files that change, and return their backups."""
@@ -190,13 +192,14 @@ def plan(needs: Requirements, folder: Path, board: Board = None) -> Plan:
             folder / "config.txt": _edit_config(config, needs, firmware),
             cmdline: _edit_cmdline(cmdline.read_text("latin-1"), needs, cmdline.name),
         }
-        clashes = list(overlays.clashes(firmware.lines(_blank_our_lines(config)), needs))
+        found = list(overlays.clashes(firmware.lines(_blank_our_lines(config)), needs, board))
     except OSError as error:
         raise BootError(f"cannot read {error.filename}: {error.strerror}") from error
     return Plan(
         [change for _, changes in edits.values() for change in changes],
         {path: text for path, (text, changes) in edits.items() if changes},
-        clashes,
+        [each for each in found if not isinstance(each, Doubt)],
+        [each for each in found if isinstance(each, Doubt)],
     )
 
 

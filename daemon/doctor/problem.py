@@ -12,6 +12,10 @@ class Problem(NamedTuple):
     fix: str
 
 
+class Doubt(Problem):
+    """Something that the owner should know, but that may be quite in order. It fails nothing."""
+
+
 def as_problem(subject: str, message: str, otherwise: str) -> Problem:
     """Funfair's errors read "what happened; what to do"."""
     cause, _, advice = message.partition("; ")

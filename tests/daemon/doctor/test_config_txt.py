@@ -6,10 +6,13 @@ from funfair.daemon.config.loader import Source, load_config
 from funfair.daemon.doctor.boot_settings import END, BootError, plan
 from funfair.daemon.doctor.config_txt import board_of
 from funfair.daemon.doctor.requirements import Requirements
+from funfair.drivers.core.pins import Pin
+from funfair.drivers.sound.buzzer import BuzzerSettings
 
 from live import CONFIGS
 
 PI4 = board_of("Raspberry Pi 4 Model B Rev 1.4")
+PI5 = board_of("Raspberry Pi 5 Model B Rev 1.0")
 FAST = "dtparam=i2c_arm_baudrate=400000"
 RELEASED = CONFIGS.parent / "tests/released/38f4a8e/configs"
 
@@ -56,6 +59,18 @@ def added(plan):
         ("dtoverlay=i2c4,pins_6_7", "GPIO7 from adc"),
         ("dtoverlay=spi1-1cs", "GPIO19 from pump"),
         ("dtoverlay=spi0-1cs", "leaves adc no chip-select on GPIO7"),
+        ("dtoverlay=hd44780-lcd", "GPIO19 from pump"),
+        ("dtoverlay=spi6-1cs", "GPIO19 from pump"),
+        ("dtoverlay=mcp3008,spi1-0-present", "GPIO19 from pump"),
+        ("dtoverlay=hifiberry-of-next-year", "GPIO19 from pump"),
+        ("dtoverlay=home-made,irq_pin=25", "GPIO25 from valve"),
+        *(
+            (f"dtoverlay={name}", "GPIO25 from valve")
+            for name in (
+                *("pisound", "mcp2515", "mcp251xfd", "pitft22", "pitft28-capacitive", "sdio"),
+                *("ssd1306-spi", "allo-piano-dac-plus-pcm512x-audio", "picade", "spi4-2cs"),
+            )
+        ),
         ("[pi4]\ndtoverlay=w1-gpio", "GPIO4 from matrix"),
         ("[gpio4=1]\ndtoverlay=w1-gpio-pi5", "GPIO4 from matrix"),
     ],
@@ -78,7 +93,48 @@ def test_an_overlay_that_holds_a_pin_is_named(planned, config, taken):
     ],
 )
 def test_an_overlay_that_is_off_or_shares_a_bus_is_no_clash(planned, config):
-    assert planned(config).clashes == []
+    result = planned(config)
+    assert result.clashes + result.doubts == []
+
+
+def on_pin(pin):
+    return Requirements({"buzzer": BuzzerSettings(pin=Pin(pin))})
+
+
+@pytest.mark.parametrize(
+    ("overlay", "board", "pins"),
+    [
+        ("uart1", PI5, {0, 1}),
+        ("uart2", PI5, {4, 5}),
+        ("uart3,ctsrts", PI5, {8, 9, 10, 11}),
+        ("uart4", PI5, {12, 13}),
+        ("uart5", PI5, set()),
+        ("i2c2", PI5, {4, 5}),
+        ("i2c3", PI5, {6, 7}),
+        ("i2c3,pins_22_23", PI5, {22, 23}),
+        ("spi3-1cs", PI5, {4, 5, 6, 7}),
+        ("uart2", PI4, {0, 1}),
+        ("i2c3", PI4, {4, 5}),
+        ("mcp2515,spi1-1,interrupt=5", PI4, {5, 17, 19, 20, 21}),
+        ("gpio-key,gpio=5,gpio_pull=2,keycode=17", PI4, {5}),
+    ],
+)
+def test_an_overlay_takes_just_its_pins_on_that_pi(planned, overlay, board, pins):
+    planned(f"dtoverlay={overlay}")
+    assert {pin for pin in range(28) if planned(None, board, on_pin(pin)).clashes} == pins
+
+
+def test_an_unknown_overlay_is_a_doubt_that_names_the_loads(planned):
+    result = planned("dtoverlay=home-made")
+    (doubt,) = result.doubts
+    assert result.clashes == []
+    assert "does not know which pins dtoverlay=home-made takes" in doubt.what
+    assert "GPIO19 (pump)" in doubt.fix
+
+
+def test_a_card_for_any_pi_is_told_on_which_an_overlay_would_clash(planned):
+    (doubt,) = planned("dtoverlay=uart4", None, on_pin(12)).doubts
+    assert doubt.what == "on a Pi 5, dtoverlay=uart4 takes GPIO12 from buzzer"
 
 
 def test_an_overlay_that_would_turn_spi_back_on(planned):
