@@ -29,6 +29,7 @@ source=$scratch/source
 declare -A system_files=(
     [funfair.sysusers]=lib/sysusers.d/funfair.conf
     [60-funfair.rules]=lib/udev/rules.d/60-funfair.rules
+    [60-funfair-journal.conf]=lib/systemd/journald.conf.d/60-funfair.conf
     [completion.bash]=share/bash-completion/completions/funfair
     [completion.zsh]=share/zsh/site-functions/_funfair
     [completion.fish]=share/fish/vendor_completions.d/funfair.fish
@@ -214,6 +215,12 @@ grant_access() {
     fi
 }
 
+# journald reads its settings only at its start, and moves to the card only when it is told to.
+keep_the_log() {
+    { systemctl restart systemd-journald.service && journalctl --flush; } ||
+        notes+=("The log will be kept on the card from the next boot on.")
+}
+
 # Perhaps to rewire the pump, so only its owner may start it again.
 stopped_by_owner() { [[ $(systemctl is-active funfair.service) == inactive ]]; }
 
@@ -281,6 +288,7 @@ install_funfair() {
     switch_to "$release"
     if live; then
         grant_access
+        keep_the_log
         start_service
     fi
     trap - EXIT
