@@ -37,10 +37,10 @@ _GROUPS = {
     "i2c6": "I2C6:22,23",
     "i2c-gpio i2c-rtc-gpio": "i2c_gpio_sda=23 i2c_gpio_scl=24",
     "uart0 uart1 midi-uart0 midi-uart1": "UART:14,15",
-    "uart2 uart1-pi5": "UART-A:0,1",
-    "uart3 uart2-pi5": "UART-B:4,5",
-    "uart4 uart3-pi5": "UART-C:8,9",
-    "uart5 uart4-pi5": "UART-D:12,13",
+    "uart2 uart1-pi5 midi-uart2 midi-uart1-pi5": "UART-A:0,1",
+    "uart3 uart2-pi5 midi-uart3 midi-uart2-pi5": "UART-B:4,5",
+    "uart4 uart3-pi5 midi-uart4 midi-uart3-pi5": "UART-C:8,9",
+    "uart5 uart4-pi5 midi-uart5 midi-uart4-pi5": "UART-D:12,13",
     "spi0-0cs spi0-1cs spi0-2cs spi1-1cs spi1-2cs spi1-3cs": "",  # see `Overlay.chip_selects`
     "spi2-1cs spi2-2cs spi2-3cs": "",  # not on the header before the Pi 5
     "spi3-1cs spi2-1cs-pi5": "1-3 cs0_pin=0",
@@ -118,7 +118,7 @@ _GROUPS = {
     "pitft28-resistive pitft35-resistive": f"{_SPI} 24 25",
     "sainsmart18": "SPI0.0 dc_pin=24 reset_pin=25",
     "sh1106-spi ssd1306-spi ssd1331-spi ssd1351-spi": f"{_SPI} dc_pin=24 reset_pin=25",
-    "tinylcd35": f"{_SPI} 18 24 25",
+    "tinylcd35": f"{_SPI} 4 5 17 18 22-25 27",
     "watterott-display rpi-display": f"{_SPI} 18 23-25",
     "vga666 vc4-kms-vga666": "2-21",
     "dpi18 vc4-kms-dpi-generic vc4-kms-kippah-7inch": "0-21",

@@ -129,7 +129,7 @@ def _judge(overlay: Overlay, needs: Requirements, pi5: bool) -> Iterator[Problem
             if selects.get(number) != pin:
                 what = f"{line.text} leaves {needs.pins[pin]} no chip-select on GPIO{pin}"
                 yield Problem(what, f"{fix}, and run `funfair boot-settings` again")
-    elif overlay.name and needs.pins and takes(overlay.name, pi5) is None:
+    elif needs.pins and takes(overlay.name, pi5) is None:
         loads = " and ".join(f"GPIO{pin} ({needs.pins[pin]})" for pin in needs.load_pins)
         yield Doubt(
             f"Funfair does not know which pins {line.text} takes",
@@ -150,7 +150,6 @@ def _overlays(lines: Iterable[Line]) -> list[Overlay]:
             overlays.append(Overlay(name.strip().removesuffix("-overlay"), latest, line))
         elif line.key == "dtparam":
             given = parameters(line.value)
-            latest.update(given)  # the overlay above takes those that it knows
             for name, value in given.items():
                 if name in ("act_led_gpio", "pwr_led_gpio"):
                     of_the_board[name] = Overlay("act-led", {"gpio": value}, line)
@@ -158,4 +157,6 @@ def _overlays(lines: Iterable[Line]) -> list[Overlay]:
                     of_the_board[name] = Overlay("i2s-dac", {}, line)
                 elif name == "i2s" and line.sure:
                     of_the_board.pop(name, None)
-    return [*overlays, *of_the_board.values()]
+                else:
+                    latest[name] = value  # the overlay above takes those that it knows
+    return [*(overlay for overlay in overlays if overlay.name), *of_the_board.values()]
