@@ -168,7 +168,7 @@ class Buttons(Driver):
         if self._settings.reads_input:
             from funfair.drivers.gamepad.learning import try_controls
 
-            if not self._hub.reaches(self._settings.controls):
+            if not self._hub.offer.has_kind_of(self._settings.controls):
                 operator.say(f"Only the wires were tried: {self.note}.")
             try_controls(operator, self._hub, "buttons", self._settings.sources)
 
@@ -233,12 +233,13 @@ class Buttons(Driver):
 
     def _plugged(self) -> None:
         """Something that is missing is named, but stops the cabinet only if no button works."""
-        hub, settings = self._hub, self._settings
-        absence = hub.absence(settings.controls)
+        offer, settings = self._hub.offer, self._settings
         dead = [
             name
             for name, controls in self._bindings.items()
-            if name not in settings.pins and not hub.reaches(controls)
+            if name not in settings.pins and not offer.reaches(controls)
         ]
+        lacking = [control for name in dead for control in self._bindings[name]]
+        absence = offer.absence(settings.controls, lacking)
         self.set_unfit(absence if dead == settings.names else None)
         self.set_note(f"{absence}, so nothing works {', '.join(dead)}" if dead else absence)

@@ -3,25 +3,31 @@
 import os
 from collections.abc import Iterator
 from pathlib import PurePath
+from types import SimpleNamespace
 
 from funfair.daemon.doctor.machine import Machine
 from funfair.daemon.doctor.problem import REINSTALL, Problem
 from funfair.daemon.doctor.requirements import Requirements
-from funfair.drivers.gamepad.controls import WORDS, kind_of
-from funfair.drivers.gamepad.device import kinds_of
+from funfair.drivers.gamepad.abilities import Abilities, Offer
 
 BITS_IN_A_WORD = 64
+PLUG_IN = (
+    "plug one in, with a cable that carries data; for a Bluetooth one, run "
+    "`sudo rfkill unblock bluetooth`, and pair it with bluetoothctl"
+)
+LEARN = "name controls that it has: `funfair selftest` learns them, and prints the lines"
 
 
 def gamepads(machine: Machine, needs: Requirements) -> Iterator[Problem]:
     unwired = {
-        f"devices.{device}.{key}": {kind_of(control) for control in controls}
+        f"devices.{device}.{key}": controls
         for device, settings in needs.devices.items()
         for key, controls in getattr(settings, "bindings", {}).items()
-        if controls and key not in getattr(settings, "pins", ())
+        if controls
+        and key not in (*getattr(settings, "pins", ()), *getattr(settings, "extras", ()))
     }
     wanted = {
-        kind_of(control)
+        control
         for settings in needs.devices.values()
         for control in getattr(settings, "controls", ())
     }
@@ -34,29 +40,39 @@ def gamepads(machine: Machine, needs: Requirements) -> Iterator[Problem]:
             )
 
     plugged: set[str] = set()
-    for file, kinds in _input_devices(machine):
-        plugged |= kinds
-        if kinds & wanted and machine.has_service_user and not machine.service_may(file, os.R_OK):
+    for file in machine.glob("/dev/input/event*"):
+        if not (abilities := _abilities(machine, file)).is_wanted(wanted):
+            continue
+        plugged |= abilities.controls
+        if machine.has_service_user and not machine.service_may(file, os.R_OK):
             yield Problem(
                 f"the service may not open {file}",
                 f"sudo chgrp input {file} && sudo chmod g+rw {file}; if plugging it in again "
                 "undoes that, look in /etc/udev/rules.d for the rule that does",
             )
-    if dead := [key for key, kinds in unwired.items() if not kinds & plugged]:
-        missing = " or ".join(sorted({WORDS[kind] for key in dead for kind in unwired[key]}))
+    offer = Offer(frozenset(plugged))
+    if dead := [key for key, controls in unwired.items() if not offer.reaches(controls)]:
+        lacking = [control for key in dead for control in unwired[key]]
         yield Problem(
-            f"no {missing} is plugged in, so nothing works {', '.join(dead)}",
-            "plug one in, with a cable that carries data; pair a wireless one with bluetoothctl",
+            f"{offer.absence(lacking, lacking)}, so nothing works {', '.join(dead)}",
+            LEARN if offer.has_kind_of(lacking) else PLUG_IN,
         )
 
 
-def _input_devices(machine: Machine) -> Iterator[tuple[str, set[str]]]:
-    for file in machine.glob("/dev/input/event*"):
-        words = machine.read(f"/sys/class/input/{PurePath(file).name}/device/capabilities/key")
-        keys = [
+def _abilities(machine: Machine, file: str) -> Abilities:
+    folder = f"/sys/class/input/{PurePath(file).name}/device"
+
+    def codes(kind: str) -> list[int]:
+        words = machine.read(f"{folder}/capabilities/{kind}").split()
+        return [
             place * BITS_IN_A_WORD + bit
-            for place, word in enumerate(reversed(words.split()))
+            for place, word in enumerate(reversed(words))
             for bit in range(BITS_IN_A_WORD)
             if int(word, 16) >> bit & 1
         ]
-        yield file, kinds_of(keys)
+
+    ids = {
+        name: int(machine.read(f"{folder}/id/{name}") or "0", 16)
+        for name in ("bustype", "vendor", "product")
+    }
+    return Abilities(SimpleNamespace(**ids), codes("key"), codes("abs"))

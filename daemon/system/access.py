@@ -14,17 +14,17 @@ from typing import Any
 
 # By major number, because systemd ignores a name whose module is not loaded yet.
 MAJORS = {"input": 13, "video": 29, "sound": 116}
-CHIPS = {"gamepad": "input", "hdmi": "video", "alsa": "sound"}
+# A TV hides the console, so it watches for the keys that bring that back.
+CHIPS = {"gamepad": ["input"], "hdmi": ["video", "input"], "alsa": ["sound"]}
 INPUT_SOURCES = ("gamepad.", "key.")
 
 
 def kinds_used(config: dict[str, Any]) -> set[str]:
-    kinds = set()
+    kinds: set[str] = set()
     for table in map(_plain_keys, _plain_keys(config).get("devices", {}).values()):
         if _plain(str(table.get("simulate"))) in ("true", "1"):
             continue
-        if kind := CHIPS.get(_plain(table.get("chip", ""))):
-            kinds.add(kind)
+        kinds.update(CHIPS.get(_plain(table.get("chip", "")), ()))
         if any(_plain(text).startswith(INPUT_SOURCES) for text in _texts(table)):
             kinds.add("input")
     return kinds

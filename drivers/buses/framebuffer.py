@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import mmap
 import os
+import re
 import struct
 from pathlib import Path
 from typing import NamedTuple
@@ -34,19 +35,45 @@ class Mode(NamedTuple):
     """The first byte that is on show."""
 
 
-def connectors(root: Path, framebuffer: str = "fb*") -> dict[str, bool]:
-    """The video sockets behind a framebuffer, and whether each may have a screen on it."""
+def _sockets(root: Path, framebuffer: str) -> dict[str, Path]:
     return {
-        status.parent.name.split("-", 1)[1]: status.read_text().strip() != "disconnected"
+        status.parent.name.split("-", 1)[1]: status.parent
         for status in root.glob(f"sys/class/graphics/{framebuffer}/device/drm/card*/card*-*/status")
         if "Writeback" not in status.parent.name
     }
+
+
+def connectors(root: Path, framebuffer: str = "fb*") -> dict[str, bool]:
+    """The video sockets behind a framebuffer, and whether each may have a screen on it."""
+    return {
+        name: (folder / "status").read_text().strip() != "disconnected"
+        for name, folder in _sockets(root, framebuffer).items()
+    }
+
+
+def _size_on_show(root: Path, framebuffer: str, width: int, height: int) -> tuple[int, int]:
+    """A framebuffer keeps its first screen's size, and a smaller one shows its top left corner.
+
+    The kernel gives a screen the size that `video=` asks for, or else its first that fits.
+    """
+    shown = [(width, height)]
+    for name, folder in _sockets(root, framebuffer).items():
+        with contextlib.suppress(OSError):
+            if (folder / "status").read_text().strip() != "connected":
+                continue
+            command_line = (root / "proc/cmdline").read_text(errors="replace")
+            listed = re.findall(rf"\bvideo=(?:{re.escape(name)}:)?(\d+)x(\d+)", command_line)
+            listed += re.findall(r"(\d+)x(\d+)", (folder / "modes").read_text())
+            sizes = ((int(across), int(down)) for across, down in listed)
+            shown += [size for size in sizes if size[0] <= width and size[1] <= height][:1]
+    return min(across for across, _ in shown), min(down for _, down in shown)
 
 
 class Framebuffer:
     def __init__(self, path: str, root: Path = Path("/")) -> None:
         self._path = path
         self._root = root
+        self._name = os.path.basename(os.path.realpath(path))
         try:
             self._file = os.open(path, os.O_RDWR)
         except OSError as error:
@@ -70,7 +97,7 @@ class Framebuffer:
 
     @property
     def is_current(self) -> bool:
-        """False after a change of mode, or once another driver's framebuffer has the name."""
+        """False after a change of mode or size, or once another framebuffer has the name."""
         try:
             return os.stat(self._path).st_ino == self._identity and self._read_mode() == self.mode
         except OSError:
@@ -79,7 +106,7 @@ class Framebuffer:
     @property
     def is_unplugged(self) -> bool:
         """A framebuffer stays when its TV goes. One with no sockets to ask counts as plugged in."""
-        sockets = connectors(self._root, os.path.basename(os.path.realpath(self._path)))
+        sockets = connectors(self._root, self._name)
         return bool(sockets) and not any(sockets.values())
 
     def close(self) -> None:
@@ -95,4 +122,5 @@ class Framebuffer:
         fixed = fcntl.ioctl(self._file, FBIOGET_FSCREENINFO, bytes(FIXED_INFO_BYTES))
         line_bytes = FIXED_INFO.unpack_from(fixed)[-1]
         start = info[Y_OFFSET] * line_bytes + info[X_OFFSET] * info[BITS] // 8
-        return Mode(info[0], info[1], info[BITS], line_bytes, info[RED_OFFSET] == 0, start)
+        size = _size_on_show(self._root, self._name, info[0], info[1])
+        return Mode(*size, info[BITS], line_bytes, info[RED_OFFSET] == 0, start)

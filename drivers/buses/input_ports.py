@@ -9,13 +9,14 @@ from funfair.drivers.buses.errors import DeviceError
 
 EV_SYN, EV_KEY, EV_ABS = 0, 1, 3
 SYN_REPORT, SYN_DROPPED = 0, 3
+BUS_USB, BUS_CEC = 0x03, 0x1E
 
 
 class InputPort(Protocol):
     """What is used of evdev's `InputDevice`."""
 
     name: str
-    info: Any  # with `vendor` and `product`
+    info: Any  # with `bustype`, `vendor` and `product`
 
     def capabilities(self, *, absinfo: bool) -> dict[int, list[int]]: ...
 
@@ -24,6 +25,8 @@ class InputPort(Protocol):
     def active_keys(self) -> list[int]: ...
 
     def grab(self) -> None: ...
+
+    def ungrab(self) -> None: ...
 
     def read(self) -> Iterable[Any]: ...  # each with `type`, `code` and `value`
 

@@ -1,6 +1,6 @@
 """One gamepad or keyboard: turns the kernel's events into how far each control is pushed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from funfair.drivers.buses.input_ports import (
     EV_ABS,
@@ -10,22 +10,9 @@ from funfair.drivers.buses.input_ports import (
     SYN_REPORT,
     InputPort,
 )
-from funfair.drivers.gamepad.controls import GAMEPAD, KEYBOARD, KEYS, MOST_AXES
-from funfair.drivers.gamepad.layouts import is_gamepad, layout_of
+from funfair.drivers.gamepad.abilities import Abilities, Spellings
 
-DEAD_ZONE = 0.15  # a worn stick rests this far from its middle
 AUTO_REPEAT = 2
-# The Pi's power button and its HDMI ports have keys too, but not these.
-_KEYS_OF_A_KEYBOARD = {code for code, name in KEYS.items() if name in ("key.a", "key.space")}
-
-Spellings = tuple[str, ...]
-"""The names of one control, with the best first: ("gamepad.south", "gamepad.button1")."""
-
-
-def kinds_of(keys: Collection[int]) -> set[str]:
-    """Some arcade encoders are both."""
-    is_a = {GAMEPAD: is_gamepad(keys), KEYBOARD: _KEYS_OF_A_KEYBOARD.issubset(keys)}
-    return {kind for kind, it_is in is_a.items() if it_is}
 
 
 class InputDevice:
@@ -38,20 +25,13 @@ class InputDevice:
     def __init__(self, port: InputPort) -> None:
         self.port = port
         capabilities = port.capabilities(absinfo=False)
-        keys = capabilities.get(EV_KEY, [])
-        self.kinds = kinds_of(keys)
-        axes = capabilities.get(EV_ABS, []) if GAMEPAD in self.kinds else []
-        self._ranges = {axis: port.absinfo(axis) for axis in axes if axis < MOST_AXES}
-        self._keys: dict[int, Spellings] = {}
-        if KEYBOARD in self.kinds:
-            self._keys = {code: (name,) for code, name in KEYS.items()}
-        if GAMEPAD in self.kinds:
-            own = [key for key in keys if key not in self._keys]
-            self._layout = layout_of(port.info.vendor, port.info.product, own, axes)
-            self._keys |= {key: self._spell(name) for key, name in self._layout.buttons.items()}
+        keys, axes = capabilities.get(EV_KEY, []), capabilities.get(EV_ABS, [])
+        self.abilities = Abilities(port.info, keys, axes)
+        self._keys = self.abilities.keys
+        self._ranges = {axis: port.absinfo(axis) for axis, _ in self.abilities.ends}
         self._dropped = False
         self.pushed: dict[Spellings, float] = {}
-        """From 0 to 1."""
+        """From 0 to 1, with no dead zone."""
 
     def read(self) -> Iterator[None]:
         """Yields each time that `pushed` is whole, so that a quick tap is not lost."""
@@ -79,16 +59,12 @@ class InputDevice:
         if most <= least:
             return
         share = (value - least) / (most - least)
-        position = share if axis in self._layout.triggers else 2 * share - 1
+        position = share if axis in self.abilities.triggers else 2 * share - 1
         for sign, reach in (("+", position), ("-", -position)):
-            self._push(self._spell(f"axis{axis}{sign}"), (reach - DEAD_ZONE) / (1 - DEAD_ZONE))
+            self._push(self.abilities.ends[axis, sign], reach)
 
     def _push(self, control: Spellings, level: float) -> None:
         if level > 0:
             self.pushed[control] = min(1.0, level)
         else:
             self.pushed.pop(control, None)
-
-    def _spell(self, numbered: str) -> Spellings:
-        names = (self._layout.names.get(numbered), numbered)
-        return tuple(f"gamepad.{name}" for name in names if name)

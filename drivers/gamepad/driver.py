@@ -1,15 +1,20 @@
 """What tilt and sticks on a gamepad share."""
 
-from typing import ClassVar, Literal
+import math
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
 
 from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.operator import Operator
+from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import DeviceSettings
 from funfair.drivers.gamepad.controls import Controls
 from funfair.drivers.gamepad.hub import hub_of
 from funfair.drivers.gamepad.learning import try_controls
+
+SETTLE_SECONDS = 1.0
 
 
 def usual(pad: str, key: str) -> Controls:
@@ -18,8 +23,12 @@ def usual(pad: str, key: str) -> Controls:
 
 class GamepadSettings(DeviceSettings, frozen=True, kw_only=True):
     reads_input: ClassVar[bool] = True
+    extras: ClassVar[tuple[str, ...]] = ()
+    """The keys that most games can do without."""
 
     chip: Literal["gamepad"] = "gamepad"
+    dead_zone_percent: Annotated[float, Meta(ge=0, le=50)] = 15
+    """So much of a stick's throw on either side of the middle counts as the middle."""
 
     def __post_init__(self) -> None:
         if not self.controls:
@@ -36,7 +45,7 @@ class GamepadSettings(DeviceSettings, frozen=True, kw_only=True):
 
 
 class GamepadDriver(Driver):
-    """It is down while neither a gamepad nor a keyboard can work it."""
+    """It is down while nothing that is plugged in can work one of its directions."""
 
     table: ClassVar[str]
 
@@ -45,6 +54,8 @@ class GamepadDriver(Driver):
         super().__init__(self.hub, report)
         self._bindings = settings.bindings
         self._controls = settings.controls
+        self._extras = settings.extras
+        self._dead_zone = settings.dead_zone_percent / 100
         self.hub.join(self._controls, self._plugged)
 
     def set_up(self) -> Steps:
@@ -52,11 +63,30 @@ class GamepadDriver(Driver):
 
     def self_test(self, operator: Operator) -> None:
         try_controls(operator, self.hub, self.table, self._bindings)
+        operator.wait(SETTLE_SECONDS)
+        if (rest := self.hub.level(self._controls)) > self._dead_zone:
+            enough = 5 * math.ceil(20 * rest + 0.5)
+            cure = f"set dead_zone_percent = {enough} under [devices.{self.table}]"
+            raise ProcedureError(
+                f"a stick rests {round(100 * rest)} % off centre; "
+                + (cure if enough <= 50 else "let go of it, or use another pad")
+            )
 
     def position(self, negative: str, positive: str) -> float:
         """From -1 to 1, between two keys of the table."""
-        return self.hub.level(self._bindings[positive]) - self.hub.level(self._bindings[negative])
+        return self._level(positive) - self._level(negative)
+
+    def _level(self, key: str) -> float:
+        beyond = self.hub.level(self._bindings[key]) - self._dead_zone
+        return max(0.0, beyond / (1 - self._dead_zone))
 
     def _plugged(self) -> None:
-        hub, controls = self.hub, self._controls
-        self.set_unfit(None if hub.reaches(controls) else hub.absence(controls))
+        offer = self.hub.offer
+        dead = [key for key, each in self._bindings.items() if each and not offer.reaches(each)]
+        controls = [control for key in dead for control in self._bindings[key]]
+        cause = offer.absence(controls, controls)
+        if cause and offer.reaches(self._controls):
+            cause += f", so nothing works {', '.join(dead)}"
+        works = offer.reaches(self._controls) and set(dead) <= set(self._extras)
+        self.set_unfit(None if works else cause)
+        self.set_note(cause)

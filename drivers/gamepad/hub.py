@@ -7,18 +7,19 @@ from functools import partial
 
 from funfair.drivers.buses.errors import DeviceError, explain_open_failure
 from funfair.drivers.buses.gatekeeper import Job, Time, Timer
-from funfair.drivers.buses.input_ports import InputFolder
+from funfair.drivers.buses.input_ports import BUS_USB, InputFolder
 from funfair.drivers.buses.stream import StreamGatekeeper
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Steps
-from funfair.drivers.gamepad.controls import WORDS, kind_of
-from funfair.drivers.gamepad.device import InputDevice, Spellings
+from funfair.drivers.gamepad import chords
+from funfair.drivers.gamepad.abilities import Offer, Spellings
+from funfair.drivers.gamepad.device import InputDevice
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
 # As a button, a stick is held from the first level on, and let go below the second.
-HELD_FROM, HELD_DOWN_TO = 0.55, 0.35
+HELD_FROM, HELD_DOWN_TO = 0.62, 0.45
 
 
 def hub_of(board: Board) -> "InputHub":
@@ -26,37 +27,46 @@ def hub_of(board: Board) -> "InputHub":
 
 
 class InputHub(StreamGatekeeper):
-    """It takes a device for itself, so that no key reaches the console, but only a kind in use."""
+    """It takes a device for itself, so that no key reaches the console, but only one in use.
+
+    It only watches any other keyboard, for the chord that leads to the console.
+    """
 
     def __init__(self, time: Time, open_folder: Callable[[], InputFolder]) -> None:
         super().__init__("input", time)
-        self.plugged: frozenset[str] = frozenset()
-        """The kinds of which there is a device."""
+        self.offer = Offer()
+        self.at_the_console: str | None = None
+        """The path of the keyboard with which the owner has gone to the console, if any."""
         self.held: frozenset[Spellings] = frozenset()
         self.on_press: Callable[[Spellings], object] = lambda _control: None
         self._open_folder = open_folder
         self._folder: InputFolder | None = None
         self._devices: dict[str, InputDevice] = {}
+        self._taken: set[str] = set()  # the others are only watched
+        self._chords: dict[str, chords.Chords] = {}
+        self._idle: Timer | None = None
         self._passed_over: set[str] = set()
         self._wanted: set[str] = set()
         self._on_plugged: list[Job] = []
         self._on_held: list[Job] = []
         self._levels: dict[str, float] = {}
-        self._obstacle: str | None = None
         self._retry: Timer | None = None
         self._scanned = False
 
     def join(self, controls: Iterable[str], on_plugged: Job, on_held: Job | None = None) -> None:
         """While the cabinet is assembled. Both jobs run on this thread, after a change."""
-        self._wanted.update(map(kind_of, controls))
+        self._wanted.update(controls)
         self._on_plugged.append(on_plugged)
         if on_held is not None:
             self._on_held.append(on_held)
 
-    def set_up(self) -> Steps:
-        """For a driver's own set-up, on any bus: wait until it is known what is plugged in."""
+    def start_looking(self) -> None:
         if not self._scanned:
             self.post(self._scan)
+
+    def set_up(self) -> Steps:
+        """For a driver's own set-up, on any bus: wait until it is known what is plugged in."""
+        self.start_looking()
         while not self._scanned:
             yield 0.005
 
@@ -67,19 +77,8 @@ class InputHub(StreamGatekeeper):
     def is_held(self, controls: Iterable[str]) -> bool:
         return any(control in spellings for control in controls for spellings in self.held)
 
-    def reaches(self, controls: Iterable[str]) -> bool:
-        return not self.plugged.isdisjoint(map(kind_of, controls))
-
-    def absence(self, controls: Iterable[str]) -> str | None:
-        """Says which kinds of device these controls lack, and why if that is known."""
-        missing = " or ".join(
-            sorted({WORDS[kind] for kind in {*map(kind_of, controls)} - self.plugged})
-        )
-        if not missing:
-            return None
-        return (
-            f"no {missing}: {self._obstacle}" if self._obstacle else f"no {missing} is plugged in"
-        )
+    def _in_use(self) -> list[InputDevice]:
+        return [self._devices[path] for path in self._taken if path != self.at_the_console]
 
     def _scan(self) -> None:
         obstacle = None
@@ -105,8 +104,13 @@ class InputHub(StreamGatekeeper):
         port = None
         try:
             device = InputDevice(port := folder.open(path))
-            if device.kinds & self._wanted:
+            if wanted := device.abilities.is_wanted(self._wanted):
                 port.grab()
+                self._taken.add(path)
+            if wanted or device.abilities.can_type:
+                # A Bluetooth keyboard comes anew each time that it wakes.
+                by_hand = self._scanned and port.info.bustype == BUS_USB
+                self._chords[path] = chords.Chords(self.now() if by_hand else None)
                 self.watch(port, partial(self._read, path))
                 self._devices[path], port = device, None
                 log.info("%r is plugged in, as %s", device.port.name, path)
@@ -123,8 +127,8 @@ class InputHub(StreamGatekeeper):
         return None
 
     def _announce(self, obstacle: str | None) -> None:
-        self._obstacle = obstacle
-        self.plugged = frozenset(kind for each in self._devices.values() for kind in each.kinds)
+        controls = frozenset(name for each in self._in_use() for name in each.abilities.controls)
+        self.offer = Offer(controls, chords.AT_THE_CONSOLE if self.at_the_console else obstacle)
         if self._retry is not None:
             self._retry.cancel()
         if obstacle:  # nothing tells of its end
@@ -138,6 +142,9 @@ class InputHub(StreamGatekeeper):
         try:
             for _ in device.read():
                 self._merge()
+                self._follow_chords(path)
+                if path not in self._devices:
+                    return
         except BlockingIOError:
             return
         except OSError:
@@ -146,10 +153,42 @@ class InputHub(StreamGatekeeper):
             self._merge()
             self._scan()
 
+    def _follow_chords(self, path: str) -> None:
+        device, its_chords = self._devices[path], self._chords[path]
+        if path == self.at_the_console:
+            self._wait_for_a_key()
+            if its_chords.is_played(device.pushed, chords.TO_THE_GAMES):
+                self._leave_the_console()
+        elif its_chords.is_played(device.pushed, chords.TO_THE_CONSOLE - self._wanted):
+            if self.at_the_console or not its_chords.is_new(self.now()):
+                return
+            if path in self._taken:
+                device.port.ungrab()
+            self.at_the_console = path
+            log.warning("%s", chords.AT_THE_CONSOLE)
+            self._wait_for_a_key()
+            self._scan()
+
+    def _wait_for_a_key(self) -> None:
+        if self._idle is not None:
+            self._idle.cancel()
+        self._idle = self.call_later(chords.IDLE_SECONDS, self._leave_the_console)
+
+    def _leave_the_console(self) -> None:
+        path, self.at_the_console = self.at_the_console, None
+        if path is None:
+            return
+        if path in self._taken:
+            try:
+                self._devices[path].port.grab()
+            except OSError:  # the scan names the cause, and tries again
+                self._drop(path)
+        self._scan()
+
     def _merge(self) -> None:
         levels: dict[str, float] = {}
         held = set()
-        for device in self._devices.values():
+        for device in self._in_use():
             for control, level in device.pushed.items():
                 for name in control:
                     levels[name] = max(level, levels.get(name, 0.0))
@@ -165,6 +204,10 @@ class InputHub(StreamGatekeeper):
 
     def _drop(self, path: str) -> None:
         port = self._devices.pop(path).port
+        del self._chords[path]
+        self._taken.discard(path)
+        if path == self.at_the_console:
+            self.at_the_console = None
         self.unwatch(port)
         port.close()
 

@@ -19,6 +19,7 @@ ABS_GAS, ABS_BRAKE = 9, 10
 ABS_HAT0X, ABS_HAT0Y = 16, 17
 
 LOGITECH, SONY, NINTENDO = 0x046D, 0x054C, 0x057E
+EIGHTBITDO, SHANWAN = 0x2DC8, 0x2563
 
 # From BTN_GAMEPAD on. The kernel's "north" is an Xbox pad's X, which lies to the west.
 XBOX_CODES = "south east - west north - l1 r1 l2 r2 select start home l3 r3"
@@ -27,7 +28,22 @@ COMPASS_CODES = "south east - north west - l1 r1 l2 r2 select start home l3 r3"
 # A pad with no driver of its own only numbers its buttons. These are the usual orders.
 ENCODER_ORDER = "north east south west l1 r1 l2 r2 select start l3 r3 home"
 CONSOLE_ORDER = "west south east north l1 r1 l2 r2 select start l3 r3 home"
+# Lettered as Nintendo's pads are, with A to the east. Home is in one place or the other.
+EIGHTBITDO_ORDER = "east south home north west - l1 r1 l2 r2 select start home l3 r3"
+# 8BitDo's other pads, such as the M30 and most Ultimates, are lettered as an Xbox pad is.
+_EIGHTBITDO_PRODUCTS = (
+    0x2830, 0x2862, 0x2865, 0x3010, 0x3101, 0x3102, 0x3103, 0x3104, 0x3230, 0x3810, 0x3820,
+    0x5103, 0x5104, 0x5109, 0x5111, 0x5112, 0x6000, 0x6001, 0x6002, 0x6006, 0x6007, 0x6009,
+    0x6100, 0x6101, 0x6102, 0x9000, 0x9001, 0x9012, 0x9015, 0x9018, 0x9020, 0xAB21,
+)  # fmt: skip
+_EIGHTBITDO_OLD_FIRMWARE = (
+    (0x1002, 0x9000), (0x1235, 0xAB21), (0x2002, 0x9000),
+    (0x2810, 0x0009), (0x2820, 0x0009), (0x3820, 0x0009),
+)  # fmt: skip
 ORDERS = {
+    **{(EIGHTBITDO, product): EIGHTBITDO_ORDER for product in _EIGHTBITDO_PRODUCTS},
+    **dict.fromkeys(_EIGHTBITDO_OLD_FIRMWARE, EIGHTBITDO_ORDER),
+    **{(SHANWAN, product): ENCODER_ORDER for product in (0x0523, 0x0575, 0x0578, 0x057A)},
     (0x045E, 0x02E0): "south east west north l1 r1 select start l3 r3",  # Xbox One S, first kind
     (0x0583, 0x2060): "east south north west l1 r1 select start",  # iBuffalo SNES
     (NINTENDO, 0x2009): "south east west north l1 r1 l2 r2 select start l3 r3 home",  # Switch Pro

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 
 from funfair.drivers.core.operator import Operator, ProcedureError
+from funfair.drivers.gamepad.abilities import Spellings
 from funfair.drivers.gamepad.controls import kind_of
-from funfair.drivers.gamepad.device import Spellings
 from funfair.drivers.gamepad.hub import InputHub
 
 PATIENCE_SECONDS = 20
@@ -21,7 +21,7 @@ def try_controls(
     taken: dict[Spellings, str] = {}
     for key, sources in keys.items():
         written = list(map(str, sources))
-        if not hub.reaches(written):
+        if not hub.offer.has_kind_of(written):
             continue
         control = _next_press(operator, hub, key, f"On the gamepad or keyboard, press {key}.")
         if control in taken:

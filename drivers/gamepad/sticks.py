@@ -1,5 +1,7 @@
 """A gamepad's sticks, or keys, in the place of the three potentiometers."""
 
+from typing import ClassVar
+
 from funfair.drivers.gamepad.controls import Controls
 from funfair.drivers.gamepad.driver import GamepadDriver, GamepadSettings, usual
 from funfair.games.kit.boats import Sticks
@@ -9,6 +11,8 @@ ENDS = {"speed": ("back", "forward"), "turn": ("right", "left"), "aux": ("aux_do
 
 
 class GamepadSticksSettings(GamepadSettings, frozen=True, kw_only=True):
+    extras: ClassVar[tuple[str, ...]] = ("aux_up", "aux_down")
+
     forward: Controls = usual("up", "up")
     back: Controls = usual("down", "down")
     left: Controls = usual("left", "left")

@@ -1,7 +1,7 @@
 """A stick, a d-pad or the arrow keys in the place of an accelerometer."""
 
 import math
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -15,6 +15,8 @@ SHAKE_G = 3.0  # past any game's threshold
 
 
 class GamepadTiltSettings(GamepadSettings, frozen=True, kw_only=True):
+    extras: ClassVar[tuple[str, ...]] = ("shake",)
+
     left: Controls = usual("left", "left")
     right: Controls = usual("right", "right")
     up: Controls = usual("up", "up")

@@ -5,12 +5,15 @@ from typing import Literal
 import msgspec
 from PIL import Image
 
+from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report, Steps
 from funfair.drivers.core.helped import HelpedDriver
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings, PortPath
+from funfair.drivers.gamepad.chords import AT_THE_CONSOLE
+from funfair.drivers.gamepad.hub import hub_of
 from funfair.drivers.tv.messages import Boat, Options, Scene, Sign
 from funfair.games.kit import Screen
 
@@ -23,6 +26,8 @@ class HdmiSettings(DeviceSettings, frozen=True, kw_only=True):
     framebuffer: PortPath = "/dev/fb0"
     width: Literal[32, 64] = 64
     height: Literal[32, 64] = 64
+    rotation_degrees: Literal[0, 90, 180, 270] = 0
+    """Turns the whole picture clockwise."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -42,6 +47,9 @@ class Hdmi(HelpedDriver):
         self._sign = Sign()
         self._behind = False  # the helper took no more, and a timer will try again
         self._neighbours = Neighbours({}, {}, {})
+        self._at_the_console = False
+        self._hub = hub_of(board)
+        self._hub.join((), self._keyboards_changed)
 
     def show(self, frame: Image.Image) -> None:
         """The driver keeps the image, so the caller must not draw on it again."""
@@ -66,7 +74,13 @@ class Hdmi(HelpedDriver):
 
     def set_up(self) -> Steps:
         settings = self._settings
-        yield from self.connect(Options(settings.framebuffer, settings.size))
+        self._hub.start_looking()
+        options = Options(
+            settings.framebuffer, settings.size, settings.rotation_degrees, self._at_the_console
+        )
+        yield from self.connect(options)
+        if options.at_the_console:
+            raise DeviceError(AT_THE_CONSOLE)
         self._behind = False
         self._changed()
 
@@ -90,12 +104,18 @@ class Hdmi(HelpedDriver):
         self.show(pattern)
         operator.confirm(
             "Does the TV show red, green and blue, from left to right?",
-            "choose the Pi's input on the TV; on a Pi 4 or 5, use the socket beside the power",
+            "choose the Pi's input on the TV; on a Pi 4 or 5, use the socket beside the power; "
+            "if the picture is turned, change rotation_degrees",
         )
         operator.confirm(
             "Do you see all four sides of the white frame?",
             'the TV crops the picture: set its picture size to "just scan", "full" or "1:1"',
         )
+
+    def _keyboards_changed(self) -> None:
+        if self._at_the_console != bool(self._hub.at_the_console):
+            self._at_the_console = not self._at_the_console
+            self.restart()
 
     def _describe_sign(self) -> Sign:
         drivers, models, _ = self._neighbours

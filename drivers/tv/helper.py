@@ -44,6 +44,9 @@ class TvHelper:
             self._black_at = soonest if message.is_dark else math.inf
 
     def check(self) -> None:
+        if self._options.at_the_console:
+            self.close()
+            return
         # Even with no TV, so that one that comes late never shows a login prompt.
         self._console = self._console or self._open_console()
         if self._framebuffer and not self._framebuffer.is_current:
@@ -82,7 +85,8 @@ class TvHelper:
 
     def _start_afresh(self, framebuffer: Framebuffer) -> None:
         framebuffer.switch_on()
-        self._painter = Painter(Surface(framebuffer.memory, framebuffer.mode), self._options.size)
+        surface = Surface(framebuffer.memory, framebuffer.mode)
+        self._painter = Painter(surface, self._options.size, self._options.rotation_degrees)
 
     def _close_framebuffer(self) -> None:
         framebuffer, self._framebuffer, self._painter = self._framebuffer, None, None

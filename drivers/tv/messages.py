@@ -6,6 +6,9 @@ from msgspec import Struct, field
 class Options(Struct, tag=True):
     framebuffer: str
     size: tuple[int, int]
+    rotation_degrees: int = 0
+    at_the_console: bool = False
+    """If so, the helper leaves the screen to the text console."""
 
 
 class Boat(Struct):

@@ -3,6 +3,8 @@
 import functools
 from typing import NamedTuple
 
+from PIL import Image
+
 from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.tv import fittings, sign
 from funfair.drivers.tv.led_grid import LedGrid
@@ -51,13 +53,18 @@ def lay_out(screen: tuple[int, int], matrix: tuple[int, int]) -> tuple[Place, Pl
 
 
 class Painter:
-    def __init__(self, surface: Surface, size: tuple[int, int]) -> None:
+    """It lays out the screen as the player sees it, and turns each part as it paints it."""
+
+    def __init__(self, surface: Surface, size: tuple[int, int], rotation_degrees: int = 0) -> None:
         self._surface = surface
         self._size = size
-        matrix, self._column = lay_out((surface.mode.width, surface.mode.height), size)
+        self._degrees = rotation_degrees
+        width, height = surface.mode[:2]
+        self._screen = (height, width) if rotation_degrees % 180 else (width, height)
+        matrix, self._column = lay_out(self._screen, size)
         x, y, unit = self._column
-        self._matrix = LedGrid(surface, *matrix)
-        self._sign = LedGrid(surface, x, y + SIGN_TOP * unit, unit)
+        self._matrix = self._grid(matrix, size)
+        self._sign = self._grid(Place(x, y + SIGN_TOP * unit, unit), (sign.WIDTH, sign.HEIGHT))
         self._shown: Scene | None = None
         self._digit = functools.cache(self._pack_digit)
         self._lamp = functools.cache(self._pack_lamp)
@@ -72,7 +79,7 @@ class Painter:
 
     def paint(self, scene: Scene) -> None:
         before, self._shown = self._shown, scene
-        self._matrix.paint(scene.pixels, self._size[0])
+        self._light(self._matrix, Image.frombytes("RGB", self._size, scene.pixels))
         if not self._column.pitch:
             return
         if before is None or scene.digits != before.digits:
@@ -80,25 +87,46 @@ class Painter:
         if before is None or scene.lamps != before.lamps:
             self._paint_lamps(scene.lamps)
         if before is None or scene.sign != before.sign:
-            self._sign.paint(sign.draw_sign(scene.sign).tobytes(), sign.WIDTH)
+            self._light(self._sign, sign.draw_sign(scene.sign))
+
+    def _turned(self, picture: Image.Image) -> Image.Image:
+        return picture.rotate(-self._degrees, expand=True)
+
+    def _on_surface(self, x: int, y: int, width: int, height: int) -> tuple[int, int, int]:
+        """The x, y and width that a rectangle of the player's has on the surface."""
+        across, down = self._screen
+        for _ in range(self._degrees // 90):
+            x, y, width, height = down - y - height, x, height, width
+            across, down = down, across
+        return x, y, width
+
+    def _grid(self, place: Place, size: tuple[int, int]) -> LedGrid:
+        x, y, _ = self._on_surface(place.x, place.y, place.pitch * size[0], place.pitch * size[1])
+        return LedGrid(self._surface, x, y, place.pitch)
+
+    def _light(self, grid: LedGrid, picture: Image.Image) -> None:
+        turned = self._turned(picture)
+        grid.paint(turned.tobytes(), turned.width)
 
     def _paint_digits(self, patterns: list[int]) -> None:
         x, y, unit = self._column
         width = COLUMN[0] * unit // max(4, len(patterns))
         x += (COLUMN[0] * unit - width * len(patterns)) // 2
         for index, pattern in enumerate(patterns):
-            self._surface.put(x + index * width, y, width, self._digit(pattern, width))
+            place = self._on_surface(x + index * width, y, width, DIGITS_HEIGHT * unit)
+            self._surface.put(*place, self._digit(pattern, width))
 
     def _paint_lamps(self, lamps: dict[str, bool]) -> None:
         x, y, unit = self._column
         side = LAMP_SIDE * unit
         for index, (name, lit) in enumerate(lamps.items()):
-            self._surface.put(x + index * side, y + LAMPS_TOP * unit, side, self._lamp(name, lit))
+            place = self._on_surface(x + index * side, y + LAMPS_TOP * unit, side, side)
+            self._surface.put(*place, self._lamp(name, lit))
 
     def _pack_digit(self, pattern: int, width: int) -> bytes:
         size = (width, DIGITS_HEIGHT * self._column.pitch)
-        return self._surface.pack(fittings.digit(pattern, size))
+        return self._surface.pack(self._turned(fittings.digit(pattern, size)))
 
     def _pack_lamp(self, name: str, lit: bool) -> bytes:
         side = LAMP_SIDE * self._column.pitch
-        return self._surface.pack(fittings.lamp(OF_BUTTON[name], lit, side))
+        return self._surface.pack(self._turned(fittings.lamp(OF_BUTTON[name], lit, side)))

@@ -27,6 +27,10 @@ PADS = {
     "snes": (0x081F, 0xE401, range(288, 298), {0: BYTE, 1: BYTE}),
     "ibuffalo": (0x0583, 0x2060, range(288, 296), {0: BYTE, 1: BYTE}),
     "logitech": (0x046D, 0xC216, range(288, 300), dict.fromkeys((0, 1, 2, 5), BYTE) | HAT),
+    "8bitdo pro 2": (0x2DC8, 0x6006, range(304, 320), dict.fromkeys((0, 1, 9, 10), BYTE) | HAT),
+    "8bitdo zero 2": (0x2DC8, 0x9018, range(304, 319), {0: BYTE, 1: BYTE}),
+    "8bitdo ultimate": (0x2DC8, 0x3012, range(304, 320), dict.fromkeys((0, 1, 2, 5), BYTE) | HAT),
+    "shanwan": (0x2563, 0x0575, range(304, 317), dict.fromkeys((0, 1, 2, 5), BYTE) | HAT),
     "dragonrise": (0x0079, 0x0006, range(288, 300), dict.fromkeys((0, 1, 2, 3, 5), BYTE) | HAT),
 }  # fmt: skip
 BUTTONS = {
@@ -39,6 +43,12 @@ BUTTONS = {
     "blue": ["gamepad.west", "key.4"],
 }
 ON_A_PAD = {"chip": "gamepad"}
+PICADE_KEYS = [103, 108, 105, 106, 29, 56, 57, 42, 44, 45, 28, 1, 23, 24, 116]
+BUS_HOST = 0x19
+
+
+def picade():
+    return SimDevice("picade", PICADE_KEYS, {}, 1, 1, BUS_HOST)
 
 
 def pad(name):

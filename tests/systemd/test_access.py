@@ -34,10 +34,10 @@ def unit(tmp_path):
     [
         ("", set()),
         ("name = 'key.west'\n[devices.matrix]\n[devices.buttons]\nstart = 7", set()),
-        (TV, {VIDEO}),
+        (TV, {INPUT, VIDEO}),
         (TV + "simulate = true", set()),
         (TV + "Simulate = 'True'", set()),
-        ("[Devices.Matrix]\nChip = ' HDMI '\nsimulate = 'false'", {VIDEO}),
+        ("[Devices.Matrix]\nChip = ' HDMI '\nsimulate = 'false'", {INPUT, VIDEO}),
         ("\ufeff[devices.buzzer]\r\nchip = 'ALSA'\r\n", {SOUND}),
         ("[devices.accelerometer]\nchip = 'gamepad'", {INPUT}),
         ("[devices.buttons]\nstart = 'Gamepad.start'", {INPUT}),
@@ -59,5 +59,5 @@ def test_a_broken_config_takes_nothing_from_the_running_daemon(unit, text, capsy
     unit.save(TV)
 
     assert not unit.save(text)
-    assert unit.allowed() == {VIDEO}
+    assert unit.allowed() == {INPUT, VIDEO}
     assert "has a mistake" in capsys.readouterr().out

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from funfair.drivers.buses.input_ports import EV_ABS, EV_KEY
 from funfair.drivers.gamepad.controls import KEYS, MOST_AXES, MOST_BUTTONS
-from funfair.drivers.gamepad.device import DEAD_ZONE
+from funfair.drivers.gamepad.driver import GamepadSettings
 from funfair.drivers.gamepad.layouts import BTN_GAMEPAD, BTN_TRIGGER_HAPPY, layout_of
 from funfair.drivers.sim.core.model import Fault, Model
 from funfair.drivers.sim.core.world import World
@@ -41,14 +41,14 @@ class Desk(SimInputs):
         for device in (self.pad, self.keyboard):
             (self.plug if fault == "none" else self.unplug)(device)
 
-    def push(self, controls: Sequence[str], level: float) -> None:
+    def push(self, controls: Sequence[str], level: float, dead_zone: float = 0.0) -> None:
         """Move the first of these so that a driver reads `level`, as nearly as it can."""
         if not controls:
             return
         name = controls[0].removeprefix("gamepad.")
         name = next((raw for raw, known in self._layout.names.items() if known == name), name)
         if name.startswith("axis"):
-            reach = level and DEAD_ZONE + (1 - DEAD_ZONE) * min(1.0, level)
+            reach = level and dead_zone + (1 - dead_zone) * min(1.0, level)
             value = round(THROW * reach)
             self.pad.send(EV_ABS, int(name[4:-1]), value if name.endswith("+") else -value)
             return
@@ -59,8 +59,9 @@ class Desk(SimInputs):
 
 
 class DeskModel(Model):
-    def __init__(self, world: World) -> None:
+    def __init__(self, settings: GamepadSettings, world: World) -> None:
         super().__init__(world)
+        self._dead_zone = settings.dead_zone_percent / 100
         self.desk = Desk.of(world)
         self._positions: dict[Sequence[str], float] = {}
 
@@ -77,4 +78,4 @@ class DeskModel(Model):
             self._positions[positive] = position
             away, towards = (negative, positive) if position > 0 else (positive, negative)
             self.desk.push(away, 0)
-            self.desk.push(towards, abs(position))
+            self.desk.push(towards, abs(position), self._dead_zone)

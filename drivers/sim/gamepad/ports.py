@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from funfair.drivers.buses.input_ports import EV_ABS, EV_KEY, EV_SYN, SYN_REPORT
+from funfair.drivers.buses.input_ports import BUS_USB, EV_ABS, EV_KEY, EV_SYN, SYN_REPORT
 
 
 class Event(NamedTuple):
@@ -51,17 +51,19 @@ class SimDevice:
         axes: Mapping[int, tuple[int, int]],
         vendor: int = 0,
         product: int = 0,
+        bustype: int = BUS_USB,
     ) -> None:
         self.name = name
-        self.info = SimpleNamespace(vendor=vendor, product=product)
+        self.info = SimpleNamespace(bustype=bustype, vendor=vendor, product=product)
         self.keys = keys
         self.axes = axes
         self.values: dict[tuple[int, int], int] = {}
+        self.ports: list[SimPort] = []
         self.grabbed_by: SimPort | None = None
 
     def send(self, kind: int, code: int, value: int) -> None:
         self.values[kind, code] = value
-        if (port := self.grabbed_by) is not None:
+        for port in [self.grabbed_by] if self.grabbed_by else list(self.ports):
             port.events.extend((Event(kind, code, value), Event(EV_SYN, SYN_REPORT, 0)))
             port.ring()
 
@@ -73,6 +75,7 @@ class SimPort(Doorbell):
         self.events: deque[Event] = deque()
         self.unplugged = False
         self._device = device
+        device.ports.append(self)
 
     def capabilities(self, *, absinfo: bool) -> dict[int, list[int]]:
         return {EV_KEY: list(self._device.keys), EV_ABS: list(self._device.axes)}
@@ -91,6 +94,11 @@ class SimPort(Doorbell):
             raise OSError(errno.EBUSY, "Device or resource busy")
         self._device.grabbed_by = self
 
+    def ungrab(self) -> None:
+        if self._device.grabbed_by is not self:
+            raise OSError(errno.EINVAL, "Invalid argument")
+        self._device.grabbed_by = None
+
     def read(self) -> Iterator[Event]:
         self.silence()
         if self.unplugged:
@@ -101,6 +109,8 @@ class SimPort(Doorbell):
     def close(self) -> None:
         if self._device.grabbed_by is self:
             self._device.grabbed_by = None
+        with contextlib.suppress(ValueError):  # it was unplugged
+            self._device.ports.remove(self)
         super().close()
 
 
@@ -122,8 +132,8 @@ class SimInputs(Doorbell):
 
     def unplug(self, device: SimDevice) -> None:
         self._devices = {path: each for path, each in self._devices.items() if each is not device}
-        port, device.grabbed_by = device.grabbed_by, None
-        if port is not None:
+        ports, device.ports, device.grabbed_by = device.ports, [], None
+        for port in ports:
             port.unplugged = True
             port.ring()
 

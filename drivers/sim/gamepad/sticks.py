@@ -13,7 +13,7 @@ from funfair.drivers.sim.sticks import Positions
 
 class GamepadSticksModel(DeskModel):
     def __init__(self, settings: GamepadSticksSettings, world: World) -> None:
-        super().__init__(world)
+        super().__init__(settings, world)
         self._bindings = settings.bindings
         self._sticks = Positions()
 

@@ -16,7 +16,7 @@ LEAST_SHAKE_G = 0.5
 
 class GamepadTiltModel(DeskModel):
     def __init__(self, settings: GamepadTiltSettings, world: World) -> None:
-        super().__init__(world)
+        super().__init__(settings, world)
         self._settings = settings
         self._felt = Acceleration()
 

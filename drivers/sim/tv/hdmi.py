@@ -7,6 +7,7 @@ from PIL import Image
 from funfair.drivers.buses.framebuffer import UNPLUGGED, Mode
 from funfair.drivers.sim.core.helper import HelpedModel, SimHelper
 from funfair.drivers.sim.core.world import World
+from funfair.drivers.sim.gamepad.desk import Desk
 from funfair.drivers.tv.hdmi import BUS, HdmiSettings
 from funfair.drivers.tv.messages import Options, Scene
 from funfair.drivers.tv.painter import Painter
@@ -21,6 +22,8 @@ class HdmiModel(HelpedModel):
         world.helpers[BUS] = helper = SimHelper(Options | Scene, UNPLUGGED)
         helper.models.append(self)
         self._size = settings.size
+        self._rotation_degrees = settings.rotation_degrees
+        Desk.of(world)  # the driver watches the keyboard
         self._dark = Scene(Image.new("RGB", settings.size).tobytes())
         self._frames = 0
         self.power_on()
@@ -43,7 +46,7 @@ class HdmiModel(HelpedModel):
     def screen(self, mode: Mode = FULL_HD) -> Image.Image:
         """The whole TV. It is painted only when somebody looks."""
         surface = Surface(bytearray(mode.start + mode.line_bytes * mode.height), mode)
-        Painter(surface, self._size).paint(self.scene)
+        Painter(surface, self._size, self._rotation_degrees).paint(self.scene)
         return surface.picture()
 
     def get(self) -> dict[str, Any]:

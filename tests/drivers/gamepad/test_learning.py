@@ -119,3 +119,12 @@ def test_a_dead_or_sticking_button_fails(values, advice):
         person = person_who(desk, lambda: desk.key(device, 297, *values))
         with pytest.raises(ProcedureError, match=advice):
             person.self_test("buttons")
+
+
+def test_a_worn_stick_is_given_its_dead_zone():
+    with Desk(device := pad("xbox"), accelerometer=ON_A_PAD) as desk:
+        ends = ((0, -32768), (0, 32767), (1, -32768), (1, 32767))
+        moves = [lambda a=axis, end=end: desk.axis(device, a, end, 8192) for axis, end in ends]
+        person = person_who(desk, *moves, lambda: desk.key(device, 311))
+        with pytest.raises(ProcedureError, match="25 % off centre; set dead_zone_percent = 30"):
+            person.self_test("accelerometer")

@@ -22,6 +22,10 @@ CODES = {
     "snes": (297, 296, 292, 289, 290, 288, 291),
     "ibuffalo": (295, 294, 292, 288, 289, 290, 291),
     "logitech": (297, 296, 292, 290, 289, 291, 288),
+    "8bitdo pro 2": (315, 314, 310, 304, 305, 307, 308),
+    "8bitdo zero 2": (315, 314, 310, 304, 305, 307, 308),
+    "8bitdo ultimate": (315, 314, 310, 305, 304, 308, 307),
+    "shanwan": (313, 312, 308, 305, 306, 304, 307),
     "dragonrise": (297, 296, 292, 289, 290, 288, 291),
 }
 LEVEL = (0, 0, 1)
@@ -76,6 +80,20 @@ def test_a_d_pad_tilts_whether_it_is_a_hat_or_four_buttons():
         desk.axis(hat, 17, 0)
         desk.key(four, 546, 1)
         assert desk.reading("accelerometer")[:2] == (-0.4, 0)
+
+
+@pytest.mark.parametrize(("device", "at_rest"), [("accelerometer", LEVEL), ("sticks", (0, 0, 0))])
+def test_a_wider_dead_zone_stills_a_worn_stick_and_keeps_its_full_throw(device, at_rest):
+    readings = {}
+    for percent in (15, 30):
+        with Desk(
+            worn := pad("xbox"), **{device: ON_A_PAD | {"dead_zone_percent": percent}}
+        ) as desk:
+            for value in (8192, 32767):
+                desk.axis(worn, 0, value)
+                readings[percent, value] = desk.reading(device)
+    assert readings[15, 8192] != at_rest == readings[30, 8192]
+    assert readings[15, 32767] == readings[30, 32767] != at_rest
 
 
 def test_a_trigger_that_trembles_is_one_press():

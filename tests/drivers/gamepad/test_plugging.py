@@ -8,11 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from funfair.drivers.buses.input_ports import EV_KEY, EV_SYN, SYN_DROPPED, LinuxInputs
+from funfair.drivers.buses.input_ports import BUS_CEC, EV_KEY, EV_SYN, SYN_DROPPED, LinuxInputs
 from funfair.drivers.sim.gamepad.ports import SimDevice
 
 from chips_support import cause, state
-from gamepad_support import Desk, pad
+from gamepad_support import Desk, pad, picade
 
 START, ENTER = 315, 28
 DEVICES = ("buttons", "accelerometer", "sticks")
@@ -70,7 +70,7 @@ def test_a_button_is_down_while_any_of_its_sources_is():
 def test_only_what_the_config_uses_is_taken_from_the_console():
     motion = SimDevice("Motion Sensors", [], dict.fromkeys(range(6), (-512, 511)))
     touchpad = SimDevice("Touchpad", [272, 325, 330], {0: (0, 1919), 1: (0, 941)})
-    hdmi = SimDevice("vc4-hdmi-0", [ENTER, 103, 105, 106, 108, 352], {})
+    hdmi = SimDevice("vc4-hdmi-0", [ENTER, 103, 105, 106, 108, 352], {}, bustype=BUS_CEC)
     power = SimDevice("pwr_button", [116], {})
     others = (motion, touchpad, hdmi, power)
     with Desk(*others) as desk:
@@ -82,6 +82,34 @@ def test_only_what_the_config_uses_is_taken_from_the_console():
     with Desk(buttons={"start": "gamepad.start"}) as desk:
         desk.plug(desk.keyboard)
         assert not desk.keyboard.grabbed_by
+
+
+def test_a_picades_panel_plays_and_the_keys_that_it_lacks_are_named():
+    with Desk(panel := picade()) as desk:
+        assert {state(desk, name) for name in DEVICES} == {"ok"}
+        desk.key(panel, ENTER)
+        assert desk.reports == TAP
+        desk.key(panel, 105, 1)
+        assert desk.reading("accelerometer")[:2] == (-0.4, 0)
+        assert desk.drivers["accelerometer"].note is None
+        note = desk.drivers["buttons"].note
+        assert note.startswith("nothing that is plugged in has key.tab or key.1")
+        assert note.endswith("so nothing works select, red, green, yellow, blue")
+
+
+def test_a_keypad_is_taken_only_if_it_has_a_key_of_the_configs():
+    keypad, other = SimDevice("Keypad", [96, 82], {}), SimDevice("gpio-key", [59], {})
+    with Desk(keypad, other, buttons={"start": "key.kpenter"}) as desk:
+        desk.key(keypad, 96)
+        assert desk.reports == TAP
+        assert not other.grabbed_by
+
+
+def test_a_pad_that_lacks_the_configs_controls_is_not_ok():
+    tilt = {"chip": "gamepad", "up": "gamepad.right_stick_up"}
+    with Desk(pad("snes"), buttons={"start": "gamepad.home"}, accelerometer=tilt) as desk:
+        assert cause(desk, "buttons") == "nothing that is plugged in has gamepad.home"
+        assert cause(desk, "accelerometer").endswith("right_stick_up, so nothing works up")
 
 
 def test_a_pad_may_get_the_number_that_a_mouse_had():

@@ -95,6 +95,40 @@ def test_it_follows_a_new_mode_and_a_new_framebuffer(tv, new_file):
     assert shows_red(tv.file)
 
 
+@pytest.mark.parametrize(
+    ("asked", "size"), [("", (640, 360)), ("video=HDMI-A-1:400x300@60D", (400, 300))]
+)
+def test_a_smaller_tv_gets_the_whole_picture_and_so_does_the_first_again(tv, asked, size):
+    def corner(modes, command_line=""):
+        tv.status.with_name("modes").write_text(modes)
+        tv_support.write(tv.file.parent / "proc/cmdline", f"rootwait {command_line}\n")
+        tv.turn()
+        return look_at(tv.file).crop((0, 0, *size)).tobytes()
+
+    plug_in(tv.file, Mode(*size, 16, 2 * size[0]))
+    whole = corner("")
+    plug_in(tv.file, Mode(960, 540, 16, 1920))
+    cropped = corner("3840x2160\n960x540\n640x360\n")
+    assert corner("640x360\n400x300i\n", asked) == whole != cropped
+    assert corner("960x540\n") == cropped
+
+
+def test_it_leaves_the_screen_to_the_console_when_asked_and_takes_it_back(tv):
+    plug_in(tv.file, SMALL)
+    tv.turn()
+    with tv.consoles.accept()[0] as console:
+        tv.helper.take(Options(str(tv.file), RED.size, at_the_console=True))
+        tv.turn()
+        assert console.recv(1) == b""
+    plug_in(tv.file, SMALL)
+    tv.helper.take(Scene(RED.tobytes()))
+    tv.turn()
+    assert not shows_red(tv.file)
+    tv.helper.take(Options(str(tv.file), RED.size))
+    tv.turn()
+    assert shows_red(tv.file)
+
+
 def test_what_the_console_drew_before_it_left_is_painted_over(tv):
     plug_in(tv.file, SMALL)
     assert tv.turn() == 0.05

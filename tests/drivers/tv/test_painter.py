@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
 from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.framebuffer import Mode
@@ -74,6 +74,24 @@ def test_each_led_lights_in_its_own_place_and_the_lines_padding_is_left_alone(mo
     assert screen.getpixel((0, 0)) == (0, 0, 0)
     padding = surface.memory[surface.offset(mode.width, 9) : surface.offset(0, 10)]
     assert set(padding + surface.memory[: mode.start]) <= {0xAA}
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+@pytest.mark.parametrize("size", [(64, 64), (64, 32)])
+def test_a_turned_screen_is_the_upright_one_turned_clockwise(degrees, size):
+    pixels = random.Random(0).randbytes(3 * size[0] * size[1])
+    scene = Scene(pixels, [0x06, 0x5B], {"red": True, "blue": False}, Sign(["pump"]))
+
+    def screen(width, height, degrees):
+        surface = surface_of(Mode(width, height, 32, 4 * width))
+        Painter(surface, size, degrees).paint(scene)
+        return surface.picture()
+
+    upright = screen(*((480, 640) if degrees % 180 else (640, 480)), 0)
+    difference = ImageChops.difference(
+        screen(640, 480, degrees), upright.rotate(-degrees, expand=1)
+    )
+    assert difference.getbbox() is None
 
 
 def test_painting_only_the_changes_gives_the_same_screen_as_painting_afresh():
