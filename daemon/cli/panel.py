@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from funfair.daemon.cli.options import socket_option
-from funfair.daemon.cli.run import daemon_options
+from funfair.daemon.cli.run import daemon_options, run_daemon
 from funfair.daemon.cli.venue import require_paho
 from funfair.daemon.demo.local_broker import find_mosquitto
 from funfair.daemon.mqtt.broker import BrokerError
@@ -62,7 +62,7 @@ def demo(host: str, port: int | None, pair: bool, venue: bool, **options: Any) -
         doors = [Door.open(host, onwards if port is None else [port], token)]
         while len(doors) < (len(VENUE_NAMES) if venue else 1 + pair):
             doors.append(Door.open(host, [min(doors[-1].port + 1, 65535), 0], token))
-        raise SystemExit(run_demo(doors, options, mosquitto))
+        raise SystemExit(run_demo(run_daemon, doors, options, mosquitto))
     except (AddressError, BrokerError) as error:
         raise click.ClickException(str(error)) from error
 

@@ -7,7 +7,7 @@ import pickle
 import socket
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +18,15 @@ from funfair.daemon.panel.address import Door
 from funfair.daemon.panel.server import Panel, told_to_end
 
 Options = dict[str, Any]
-"""Those of `run_daemon`."""
+RunDaemon = Callable[..., None]
+"""It takes the `Options`, and is called in a child process."""
 
 VENUE_NAMES = ("foyer", "hall-east", "hall-west")
 
 
-def run_demo(doors: list[Door], options: Options, mosquitto: str | None = None) -> int:
+def run_demo(
+    run: RunDaemon, doors: list[Door], options: Options, mosquitto: str | None = None
+) -> int:
     """One cabinet for each door, and with `mosquitto` a venue of them.
 
     Returns the exit status, once every daemon has ended.
@@ -32,7 +35,7 @@ def run_demo(doors: list[Door], options: Options, mosquitto: str | None = None) 
         cabinets = _venue(options)
     else:
         cabinets = {"": options} if len(doors) == 1 else _pair(options)
-    return asyncio.run(_run(doors, cabinets, mosquitto))
+    return asyncio.run(_run(run, doors, cabinets, mosquitto))
 
 
 def _places(options: Options, count: int) -> list[Options]:
@@ -76,12 +79,14 @@ def _free_udp_ports(count: int) -> list[int]:
         return [probe.getsockname()[1] for probe in probes]
 
 
-async def _run(doors: list[Door], cabinets: dict[str, Options], mosquitto: str | None) -> int:
+async def _run(
+    run: RunDaemon, doors: list[Door], cabinets: dict[str, Options], mosquitto: str | None
+) -> int:
     told = told_to_end()
     daemons = []
     async with contextlib.AsyncExitStack() as stack:
         for door, (name, options) in zip(doors, cabinets.items(), strict=True):
-            daemons.append(daemon := await _start_daemon(options))
+            daemons.append(daemon := await _start_daemon(run, options))
             stack.push_async_callback(_end_daemon, daemon)
             assert daemon.stdout is not None
             if not (ready_on := (await daemon.stdout.readline()).removesuffix(b"\n")):
@@ -115,14 +120,14 @@ async def _joined(cabinets: dict[str, Options], mosquitto: str) -> AsyncIterator
             bridge.cancel()
 
 
-async def _start_daemon(options: Options) -> Process:
+async def _start_daemon(run: RunDaemon, options: Options) -> Process:
     # In a session of its own, Ctrl-C does not reach it half started, nor Ctrl-Z with a pump on.
     command = (sys.executable, "-P", "-m", "funfair.daemon.demo.tethered")
     daemon = await asyncio.create_subprocess_exec(
         *command, stdin=PIPE, stdout=PIPE, start_new_session=True
     )
     assert daemon.stdin is not None
-    daemon.stdin.write(pickle.dumps(options))
+    daemon.stdin.write(pickle.dumps((run, options)))
     return daemon
 
 

@@ -1,6 +1,7 @@
 """A simulated daemon that lives only as long as the demo does, even one that is killed.
 
-Its options come on stdin, and the end of stdin ends it. It writes its socket's path when ready.
+The function that runs it and its options come on stdin, and the end of stdin ends it. It writes
+its socket's path when ready.
 """
 
 import os
@@ -12,11 +13,9 @@ from pathlib import Path
 
 import click
 
-from funfair.daemon.cli.run import run_daemon
-
 
 def main() -> None:
-    options = pickle.load(sys.stdin.buffer)
+    run_daemon, options = pickle.load(sys.stdin.buffer)
     to_demo = os.dup(1)
     os.dup2(2, 1)  # whatever a game prints goes to the terminal
 

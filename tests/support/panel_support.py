@@ -8,6 +8,7 @@ import signal
 import subprocess
 import time
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from funfair.games.engine import DEAF_SECONDS
@@ -68,6 +69,13 @@ def panel(socket, *flags, env=None):
     """Yields its address."""
     with serving("panel", "--socket", socket, "--port", 0, *flags, env=env) as process:
         yield process.urls[0]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session: while Playwright runs, no other test could use asyncio."""
+    with chromium() as launched:
+        yield launched
 
 
 @contextlib.contextmanager

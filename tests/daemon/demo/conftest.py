@@ -1,0 +1,1 @@
+from panel_support import browser  # noqa: F401
