@@ -25,6 +25,7 @@ def _choice(scene: Scene) -> str:
 
 def _instruction(scene: Scene) -> str | None:
     player = f"Player {scene.table and scene.table.player}"
+    move = scene.move.caption.rstrip("!") if scene.move else "wait"
     ready = "Letting the old air out." if scene.slot_is_empty else "Pull the card out."
     # The volume is left out while a Fuse raises it, or a screen reader would never finish.
     volume = "" if scene.table and scene.table.fuse else f" The balloon is at {scene.volume:.0f}."
@@ -34,7 +35,7 @@ def _instruction(scene: Scene) -> str | None:
         "getting_ready": f"{ready} The mode is {scene.mode}.",
         "turn": f"{player}, play a card.{volume}",
         "aiming": f"{player}, aim {scene.held and scene.held.name}: insert a player's card.",
-        "acting": "Hold your breath…",
-        "card_out": "Pull the card out.",
-        "finale": "Take cover!",
+        "acting": f"{player}: {move}. Hold your breath…",
+        "card_out": f"{player}, pull the card out.",
+        "finale": f"{player} has gone too far. Take cover!",
     }.get(scene.state)

@@ -53,6 +53,12 @@ export class Cabinet {
     return this.games.find(({ name }) => name === this.status?.game);
   }
 
+  /** The game that the screens show. In attract mode that need not be the chosen one. */
+  get onShow() {
+    const showing = this.status?.screen === "attract" && this.status.details.showing;
+    return this.games.find(({ name }) => name === showing) ?? this.game;
+  }
+
   /** Whether the chosen game has asked for this control in its details. */
   asksFor(control) {
     return this.#controls.get(this.status?.game)?.includes(control) ?? false;
@@ -144,7 +150,8 @@ export class Cabinet {
     }
     this.#tell("status", status);
     const controls = this.#controls.get(game);
-    const outline = JSON.stringify([game, phase, screen, devices, last_result, controls]);
+    const showing = screen === "attract" && details.showing;
+    const outline = JSON.stringify([game, phase, screen, devices, last_result, controls, showing]);
     if (outline === this.#outline) return;
     this.#outline = outline;
     this.#listGames();

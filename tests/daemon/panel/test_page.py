@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from funfair.games.balloon.deck import EFFECT_CARDS
+from funfair.games.balloon.deck import DECK, EFFECT_CARDS
 from funfair.games.engine import DEAF_SECONDS
 from funfair.games.kit import tune
 from funfair.games.mastermind import sounds
@@ -301,6 +301,33 @@ def test_a_small_screen_holds_picture_and_controls_and_is_legible(
         visitor.resize(*size)
         faults = page.evaluate(LAYOUT_FAULTS, ["#matrix", "#prompt", "#buttons", *controls])
         assert not faults, size
+
+
+def test_a_reload_while_paused_leaves_start_in_view(visitor, page, daemon):
+    visitor.resize(*SMALL_SCREENS[0])
+    daemon.call("Start")
+    daemon.call("Pause")
+    page.reload()
+    expect(visitor.button("start")).to_be_in_viewport(ratio=0.99)
+
+
+def test_every_cards_name_is_below_its_coloured_band(visitor, page):
+    visitor.choose("Balloon")
+    faults = """async (deck) => {
+        const { cardFace } = await import("./parts/card_faces.js");
+        return deck.filter((card) => {
+            const faces = [1, 2, 3, 4].map((key) => cardFace(card, `${key}`));
+            hand.replaceChildren(...faces);
+            const [face] = faces;
+            const band = getComputedStyle(face).backgroundImage.match(/([.0-9]+)px/)[1];
+            const overflows = face.scrollHeight > face.clientHeight + 12;  // its key hangs below
+            return face.querySelector("b").offsetTop < band || overflows;
+        }).map(({ name }) => name);
+    }"""
+    for size in ((1280, 800), (800, 600), *SMALL_SCREENS):
+        visitor.resize(*size)
+        assert not page.evaluate(faults, [card._asdict() for card in DECK]), size
+    page.reload()
 
 
 def test_a_ticket_asks_before_it_ends_a_play_and_stop_is_always_in_reach(visitor, page, daemon):

@@ -3,18 +3,19 @@
 import { byId, show, write } from "../dom.js";
 
 export function scenery(cabinet) {
-  let inPlay = null;
+  let scene = "";
+  history.scrollRestoration = "manual"; // the browser would undo the scrolling below
 
   cabinet.on("game", (game) => {
     const { phase, devices } = cabinet.status;
     const name = cabinet.props.name || cabinet.status.name;
     document.title = [game.title, name, "Funfair"].filter(Boolean).join(" · ");
-    const begun = phase === "playing" && inPlay !== game.name;
-    inPlay = phase === "playing" ? game.name : null;
+    const begun = ["playing", "paused"].includes(phase) && scene !== `${game.name} ${phase}`;
+    scene = `${game.name} ${phase}`;
     document.body.dataset.phase = phase;
     write(byId("name"), name);
-    write(byId("title"), game.title);
-    write(byId("how-to-play"), game.how_to_play || "Press start, and find out.");
+    write(byId("title"), cabinet.onShow.title);
+    write(byId("how-to-play"), cabinet.onShow.how_to_play || "Press start, and find out.");
     // Whatever the game uses, the cabinet draws attract mode and initials on its matrix.
     const hasMatrix = devices.some((device) => device.name === "matrix");
     show(byId("screen"), hasMatrix);

@@ -1,4 +1,4 @@
-// The chosen game's boards, today's and the all-time one, and blanking a name on them.
+// The boards of the game on show (today's, the all-time one, the venue's), and blanking a name.
 
 import { ask } from "../ask.js";
 import { byId, html, show, write } from "../dom.js";
@@ -8,11 +8,13 @@ const HOUR = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit" })
 const DAY = new Intl.DateTimeFormat([], { day: "numeric", month: "short" });
 
 export function scores(cabinet) {
-  let today = false;
+  const tabs = ["today", "all-time", "venue"];
+  let picked = null;
+  let tab = null;
   let asked = "";
 
   function row({ play_id, score, ended_at, player }) {
-    const when = ended_at && (today ? HOUR : DAY).format(new Date(ended_at));
+    const when = ended_at && (tab === "today" ? HOUR : DAY).format(new Date(ended_at));
     return html(
       "li",
       { class: play_id === cabinet.status.last_result?.play_id ? "latest" : "" },
@@ -21,6 +23,12 @@ export function scores(cabinet) {
       ended_at ? html("time", { datetime: ended_at }, when) : "",
       player ? blanker(player) : "",
     );
+  }
+
+  // A name on the venue's board is blanked on the cabinet that it was signed on.
+  function venueRow({ score, player, cabinet: place }) {
+    const who = [player, place].filter(Boolean).join(" · ");
+    return html("li", {}, html("b", {}, score.toLocaleString()), html("bdi", {}, who));
   }
 
   function blanker(player) {
@@ -33,27 +41,40 @@ export function scores(cabinet) {
     return button;
   }
 
-  async function follow() {
-    const { game, scores_changed, plays_today, last_result } = cabinet.status;
-    write(byId("plays-today"), `Plays on this cabinet today: ${plays_today}`);
-    const wanted = JSON.stringify([game, today, scores_changed, plays_today, last_result]);
-    if (wanted === asked) return;
-    asked = wanted;
-    const board = await cabinet.call("control.Scores", { game, today, limit: PLACES });
-    byId("scores").replaceChildren(...(board?.scores ?? []).map(row));
-    const none = `None ${today ? "today" : "yet"}. Step right up!`;
-    write(byId("no-scores"), board ? none : "The scores could not be read.");
-    show(byId("no-scores"), !board?.scores.length);
+  async function rowsOf(game, venue) {
+    if (tab === "venue") return venue.map(venueRow);
+    const today = tab === "today";
+    return (await cabinet.call("control.Scores", { game, today, limit: PLACES }))?.scores.map(row);
   }
 
-  const tabs = [byId("today"), byId("all-time")];
-  for (const tab of tabs) {
-    tab.onclick = () => {
-      today = tab === byId("today");
-      for (const each of tabs) each.setAttribute("aria-pressed", each === tab);
+  async function follow() {
+    if (!cabinet.onShow) return;
+    const { name, venue_scores: venue = [] } = cabinet.onShow;
+    const { scores_changed, plays_today, last_result } = cabinet.status;
+    const offered = venue.length ? tabs : tabs.slice(0, -1);
+    tab = offered.includes(picked) ? picked : offered.at(-1);
+    write(byId("plays-today"), `Plays on this cabinet today: ${plays_today}`);
+    const wanted = JSON.stringify([name, tab, venue, scores_changed, plays_today, last_result]);
+    if (wanted === asked) return;
+    asked = wanted;
+    for (const each of tabs) {
+      show(byId(each), offered.includes(each));
+      byId(each).setAttribute("aria-pressed", each === tab);
+    }
+    const rows = await rowsOf(name, venue);
+    if (wanted !== asked) return;
+    byId("scores").replaceChildren(...(rows ?? []));
+    const none = tab === "today" ? "None today. Step right up!" : "None yet. Step right up!";
+    write(byId("no-scores"), rows ? none : "The scores could not be read.");
+    show(byId("no-scores"), !rows?.length);
+  }
+
+  for (const each of tabs) {
+    byId(each).onclick = () => {
+      picked = each;
       follow();
     };
   }
-  cabinet.on("status", follow);
+  cabinet.on("status game", follow);
   cabinet.on("lost", () => (asked = ""));
 }
