@@ -25,6 +25,7 @@ MIRRORED_OPEN_DRAIN = 0x44
 OUTPUT_ONLY = (7, 15)  # as inputs, GPA7 and GPB7 can corrupt SDA
 POLL_SECONDS = 0.01
 POLL_SECONDS_IN_PLAY = 0.005  # with the spike filter, a stop must still take under 10 ms
+MOST_UNANNOUNCED = 1  # a check may see a change just before its interrupt arrives
 
 
 class ExpanderSettings(I2cSettings, frozen=True, kw_only=True):
@@ -59,6 +60,7 @@ class Mcp23017(Driver):
         self._polling: Timer | None = None
         self._levels = dict.fromkeys(OUTPUT_ONLY, False) | dict.fromkeys(settings.held_high, True)
         self._closed = 0  # a bit for each switch that is closed
+        self._unannounced = 0  # changes that only a check has seen, since the last interrupt
         self._holds_resets = bool(settings.held_high)
         self._on_resets_high: list[Callable[[], object]] = []
 
@@ -106,16 +108,19 @@ class Mcp23017(Driver):
         if self._switches and self._interrupt:
             gpio, number = self._interrupt
             gpio.watch_switch(number, self._interrupted)
-        self.check()
+        self._catch_up()
         for restart in self._on_resets_high:
             restart()
         return ()
 
     def check(self) -> None:
-        self._verify()
-        if self._switches:
-            self._read_switches()  # also clears an interrupt whose edge was missed
-            self._tell()
+        before = self._closed
+        self._catch_up()
+        if self._interrupt:
+            self._unannounced += self._closed != before
+            is_dead = self._unannounced > MOST_UNANNOUNCED
+            cause = "a press does not move its interrupt line; check INTA and `interrupt_pin`"
+            self.set_unfit(cause if is_dead else None)
 
     def listening_changed(self) -> None:
         if self._polling is not None:
@@ -128,8 +133,15 @@ class Mcp23017(Driver):
         self._write_latches()
         return ()
 
+    def _catch_up(self) -> None:
+        self._verify()
+        if self._switches:
+            self._read_switches()  # also clears an interrupt whose edge was missed
+            self._tell()
+
     def _interrupted(self, active: bool) -> None:
         if active:
+            self._unannounced = 0
             self.run_once(self._read_switches, Priority.URGENT)
 
     def _read_switches(self) -> None:

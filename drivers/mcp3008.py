@@ -53,7 +53,10 @@ class Mcp3008(Driver):
 
     def check(self) -> None:
         # It has no ID, and a missing chip reads as zeros. No working sensor leaves all eight so.
-        if not any(self.read(channel) for channel in range(CHANNELS)):
+        codes = {self.read(channel) for channel in range(CHANNELS)}
+        if codes == {FULL_SCALE}:
+            raise DeviceError("the MCP3008 reads 1023 everywhere; check its VREF and its grounds")
+        if codes == {0}:
             raise DeviceError("the MCP3008 reads 0 everywhere; check its power, VREF, DOUT and CS")
 
     def self_test(self, operator: Operator) -> None:

@@ -25,6 +25,8 @@ STATUS_SECONDS = 0.5
 GUARD_SECONDS = 1.1  # "+++" counts only with a second of silence on either side
 LOOKOUT_SECONDS = 2.5
 LOOKOUT_TEAM = 0  # no coach has it
+MOST_RESETS = 2  # in a row, each in place of a packet's status
+PROBE = wire.transmit(1, boats.BOATS, bytes(2))  # to boat 0, which does not exist
 
 
 class RadioSettings(DeviceSettings, frozen=True, kw_only=True):
@@ -66,6 +68,7 @@ class Xbee(Driver):
         self._in_flight: dict[int, tuple[Order, Timer]] = {}
         self._next_slot: Timer | None = None
         self._checking: Timer | None = None
+        self._resets = 0
         self._counts = {"sent": 0, "undelivered": 0}
 
     def sign_on(self, team: int) -> None:
@@ -124,6 +127,10 @@ class Xbee(Driver):
     def check(self) -> None:
         if self._checking is None and self._address is not None:
             self._query_address(tries=3)
+            # Only sending can show that its supply has been mended.
+            if self._resets > MOST_RESETS and self.bus.now() >= self._free_at:
+                self._write(PROBE)
+                self._free_at = self.bus.now() + GAP_SECONDS
 
     def leave_safe(self) -> Steps:
         self.end_play()
@@ -273,12 +280,13 @@ class Xbee(Driver):
                 case wire.RECEIVED, high, low, _signal, _options, *_:
                     self._heard(high << 8 | low, body[5:])
                 case wire.TRANSMIT_STATUS, frame_id, status:
+                    self._count_resets(0)
                     self._settle(frame_id, delivered=status == wire.SUCCESS)
                 case wire.AT_REPLY, _frame_id, first, second, status, *_:
                     self._answered(chr(first) + chr(second), status, body[5:])
                 case wire.MODEM_STATUS, wire.HARDWARE_RESET | wire.WATCHDOG_RESET:
                     if self._address is not None:  # some adapters reset it as the port opens
-                        self.restart()
+                        self._recover()
 
     def _heard(self, source: int, data: bytes) -> None:
         boat = boats.team_of(source, boats.BOATS)
@@ -294,4 +302,14 @@ class Xbee(Driver):
             self._checking.cancel()
             self._checking = None
             if int.from_bytes(value, "big") != self._address:  # it reset, and the news was lost
-                self.restart()
+                self._recover()
+
+    def _recover(self) -> None:
+        if self._in_flight:
+            self._count_resets(self._resets + 1)
+        self.restart()
+
+    def _count_resets(self, resets: int) -> None:
+        self._resets = resets
+        cause = "it resets whenever it sends; give it a stronger 3.3 V supply"
+        self.set_unfit(cause if resets > MOST_RESETS else None)

@@ -15,6 +15,8 @@ REGISTERS = 0x16
 class Mcp23017Model(RegisterModel):
     """Strict: an input with no pull-up reads low, and an interrupt stays until it is read."""
 
+    interrupt_is_wired = True
+
     def __init__(self, settings: ExpanderSettings, world: World) -> None:
         super().__init__(world)
         world.i2c[settings.bus, settings.address] = self
@@ -90,5 +92,5 @@ class Mcp23017Model(RegisterModel):
             self._signal()
 
     def _signal(self) -> None:
-        if self._interrupt is not None:
+        if self._interrupt is not None and self.interrupt_is_wired:
             self._interrupt.ground(any(self.registers[INTF : INTF + 2]))

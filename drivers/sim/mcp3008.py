@@ -14,6 +14,8 @@ class Mcp3008Model(SpiModel):
     """Strict: clocked too fast it gives noise, and the bits before the null bit are junk."""
 
     fastest_hz = 1_350_000
+    has_reference = True
+    """With VREF open, any input is above it."""
 
     def __init__(self, settings: AdcSettings, world: World) -> None:
         super().__init__(world)
@@ -30,5 +32,7 @@ class Mcp3008Model(SpiModel):
         return bytes([0xFF, 0xF8 | code >> 8, code & 0xFF])
 
     def _code(self, channel: int) -> int:
+        if not self.has_reference:
+            return 1023
         source = self.inputs.get(channel)
         return FLOATING if source is None else max(0, min(1023, round(source())))

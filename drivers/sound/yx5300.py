@@ -2,17 +2,19 @@
 
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.gatekeeper import Priority, Timer
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
+from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import Claim, DeviceSettings, PortPath, port_claims
 from funfair.drivers.sound import yx5300_frames as wire
 from funfair.drivers.sound.yx5300_frames import Frame, FrameReader
+from funfair.games.kit import Track
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +24,7 @@ LAST_TRACK = 255
 ANSWER_SECONDS = 1.2  # the slowest clone known takes 1.05 s
 START_SECONDS = 1.8  # and 1.6 s to know that it is playing
 SHORTEST_LOOP_SECONDS = 0.5  # "finished" often comes twice
+RESET_SECONDS = 3.0  # a module that has reset says "ready" within this
 TRIES = 3
 # A rushed module drops commands. Each gap includes the 10 ms that a frame takes on the wire.
 GAP_SECONDS = 0.035
@@ -72,7 +75,12 @@ class Yx5300(Driver):
         self._missed_answers = 0
         self._refusals = 0
         self._refused: int | None = None  # the command, until it is tried again
+        self._refusal: str | None = None
         self._card_is_out = False
+        self._tracks: Mapping[int, Track] = {}
+        self._on_trial: int | None = None  # the last track begun, until it is known to have played
+        self._resets = 0  # in a row, each as a track began
+        self._missing: set[int] = set()
 
         # What this module has shown itself to be.
         self._answer_seconds = 0.0
@@ -95,6 +103,9 @@ class Yx5300(Driver):
 
     def halt(self) -> None:
         self.stop()
+
+    def meet(self, neighbours: Neighbours) -> None:
+        self._tracks = neighbours.tracks
 
     def set_up(self) -> Steps:
         self._setting_up = True  # a module that has just reset would play at full volume
@@ -196,6 +207,7 @@ class Yx5300(Driver):
             self._sent_serial = serial
             self._extras = [extra for extra in self._extras if extra.command != wire.REPEAT]
             if track is not None:
+                self._on_trial = track
                 repeat = wire.REPEAT_ON if loop else wire.REPEAT_OFF
                 self._extras.insert(0, Frame(wire.REPEAT, repeat))
 
@@ -221,6 +233,7 @@ class Yx5300(Driver):
         if self._settings.replies and (frames := self._reader.feed(data)):
             for frame in frames:
                 self._hear(*frame)
+            self.set_unfit(self._fault())
             self.run_once(self._send_next)
 
     def _hear(self, reply: int, value: int) -> None:
@@ -233,27 +246,56 @@ class Yx5300(Driver):
                 self._slow_down()
         elif reply == wire.ERROR:
             self._hear_error(value)
+        elif reply == wire.READY and self._has_just_begun:
+            self._hear_reset()
         elif reply in (wire.READY, wire.CARD_INSERTED):
             # Some modules answer "select the card" with one of these.
             if self._seconds_since(wire.SELECT_DEVICE) < ANSWER_SECONDS and not self._card_is_out:
                 self._sent_volume = None
             else:
-                self._refused, self._card_is_out = None, False
+                self._refused, self._card_is_out, self._on_trial = None, False, None
+                self._missing.clear()  # it may be another card
                 self.restart()
         elif reply == wire.CARD_REMOVED:
             self._card_is_out = True
-            self.set_unfit("its card was taken out")
         elif reply in wire.FINISHED and self._knows_its_state:
             self._ask(wire.QUERY_STATE)
         elif reply in wire.FINISHED:
             self._loop_by_hand(SHORTEST_LOOP_SECONDS)
 
+    @property
+    def _has_just_begun(self) -> bool:
+        is_recent = self._seconds_since(wire.PLAY_FROM_FOLDER) < RESET_SECONDS
+        return is_recent and self._on_trial is not None
+
+    def _hear_reset(self) -> None:
+        """The speaker's first surge can pull a weak supply down. The track gets a few tries."""
+        self._resets += 1
+        self._on_trial = self._sent_volume = self._sent_serial = None
+        self._hold_back()
+        if self._resets >= TRIES:
+            self._drop_jingle()
+            self._free_at = self.bus.now() + RESET_SECONDS  # each try is a click in the speaker
+
+    def _fault(self) -> str | None:
+        """Why it cannot be doing its job, although it answers."""
+        if self._card_is_out:
+            return "its card was taken out"
+        if self._resets >= TRIES:
+            return "it resets whenever it starts to play; give it a stronger 5 V, or lower `volume`"
+        if self._missing:
+            names = ", ".join(sorted(self._tracks[number].name for number in self._missing))
+            return f"its card lacks {names}; fill it with `funfair sounds`"
+        return self._refusal
+
     def _hear_state(self, state: int) -> None:
         self._missed_answers = 0
         self._card_is_out &= state != wire.PLAYING  # "inserted" can be lost on the wire
         if self._refused is None and not self._card_is_out:
-            self._refusals = 0
-            self.set_unfit(None)
+            self._refusals, self._refusal = 0, None
+        if self._on_trial is not None and not self._has_just_begun:
+            self._missing.discard(self._on_trial)
+            self._on_trial, self._resets = None, 0
         # A GD3200B says "stopped" whatever it is doing.
         self._knows_its_state |= state == wire.PLAYING
         if state == wire.STOPPED and self._knows_its_state:
@@ -264,6 +306,9 @@ class Yx5300(Driver):
         just_played = self._seconds_since(wire.PLAY_FROM_FOLDER) < START_SECONDS
         if just_played and error in wire.NO_SUCH_TRACK:
             log.warning("the MP3 module's card lacks a track; fill it with `funfair sounds`")
+            if self._on_trial and self._on_trial in self._tracks:  # others are a game's mistake
+                self._missing.add(self._on_trial)
+            self._on_trial = None
         elif command in self._awaiting:
             self._miss(command, error)
         elif command in (wire.SET_VOLUME, wire.PLAY_FROM_FOLDER):  # it can do without the others
@@ -273,10 +318,10 @@ class Yx5300(Driver):
             if command == wire.SET_VOLUME:
                 self._sent_volume = None
             else:
-                self._sent_serial = None
+                self._sent_serial = self._on_trial = None
             if self._refusals >= TRIES:
                 self._drop_jingle()
-                self.set_unfit(self._explain(error))
+                self._refusal = self._explain(error)
 
     def _miss(self, query: int, error: int | None = None) -> None:
         """A query got no answer, or an error for one."""

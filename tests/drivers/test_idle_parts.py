@@ -13,7 +13,9 @@ CABINETS = {
     "touch on a line": {"touch": {"interrupt_pin": 5}},
     "sticks": {"adc": {}, "sticks": {}},
     "card reader": {"adc": {}, "card_reader": {}},
+    "adc": {"adc": {}},
     "eeprom": {"eeprom": {}},
+    "radio": {"radio": {}},
     "link": {"link": {}},
 }
 
@@ -46,6 +48,7 @@ def states(parts, name, seconds):
         ("light", "stuck_status", 0x84, 7, "measures nothing"),
         ("card reader", "stuck_codes", {2: 1023}, 34, "channel 2 stays at 1023"),
         ("card reader", "stuck_codes", {4: 400}, 34, "channel 4 stays at 400"),
+        ("adc", "has_reference", False, 3, "1023 everywhere"),
         ("eeprom", "stuck_byte", 0x00, 3, "EEPROM"),
         ("eeprom", "stuck_byte", 0xFF, 3, "EEPROM"),
     ],
@@ -159,3 +162,33 @@ def test_a_link_is_down_while_only_rubbish_comes_in(seconds, then):
         assert state(parts, name) == then
         parts.wait(5)
         assert state(parts, name) == "ok"
+
+
+@pytest.mark.parametrize("is_wired", [False, True])
+def test_a_press_that_does_not_move_the_expanders_line_gives_the_line_away(is_wired):
+    with Parts(expander={"interrupt_pin": 5}, buttons={"start": "expander.0"}) as parts:
+        parts.models["expander"].interrupt_is_wired = is_wired
+        for down in (True, False):
+            parts.set("buttons", start=down)
+            parts.wait(2.5)
+        assert states(parts, "expander", 10) == {"ok" if is_wired else "down"}
+        parts.models["expander"].interrupt_is_wired = True
+        parts.set("buttons", start=True)
+        parts.until(lambda: state(parts, "buttons") == "ok", 2.5)
+
+
+def test_a_radio_that_resets_whenever_it_sends_is_down_until_it_can_send():
+    parts, name = cabinet("radio", listening=True)
+    with parts:
+        radio = parts.drivers[name]
+        parts.models[name].resets_on_sending = True
+        radio.sign_on(3)
+        radio.choose(1)
+        for _ in range(4):
+            radio.assert_command("red")
+            parts.wait(1)
+        radio.end_play()
+        assert states(parts, name, 20) == {"down"}
+        assert "resets whenever it sends" in cause(parts, name)
+        parts.models[name].resets_on_sending = False
+        parts.until(lambda: state(parts, name) == "ok", 2)

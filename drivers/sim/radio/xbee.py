@@ -41,6 +41,9 @@ class Conditions(Input):
 class XbeeModel(SerialModel):
     """Strict: a reset loses all that it was told, and "+++" needs its silences."""
 
+    resets_on_sending = False
+    """As on a supply that is too weak for it."""
+
     def __init__(self, settings: RadioSettings, world: World) -> None:
         super().__init__(world)
         world.serial[settings.port] = self
@@ -131,6 +134,8 @@ class XbeeModel(SerialModel):
 
     def _obey_frame(self, body: bytes) -> None:
         match tuple(body):
+            case 0x01, *_ if self.resets_on_sending:
+                self.set({"reset": True})
             case 0x01, frame_id, high, low, _options, _, *_:
                 source = self.address
                 sent = source is not None and self.pond.transmit(source, high << 8 | low, body[5:])

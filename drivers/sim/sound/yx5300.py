@@ -23,6 +23,7 @@ class Variant(NamedTuple):
     reads_zero: bool = False  # a GD3200 answers every query with 0
     finished: tuple[int, ...] = (0x3D,)  # what it sends at the end of a track
     silent: bool = False
+    reset_seconds: float | None = None  # on a weak supply, each play resets it for this long
 
 
 class Yx5300Model(SerialModel):
@@ -68,10 +69,9 @@ class Yx5300Model(SerialModel):
                 if (reply := self.variant.select_reply) is not None:
                     self.world.thread.call_later(0.053, lambda: self._reply(reply, 2))
             case 0x0C:
-                busy_until = self._busy_until
-                self.power_on()
-                self._busy_until = busy_until
-                self.world.thread.call_at(busy_until, lambda: self._reply(0x3F, 2))
+                self._reset(self._busy_until)
+            case 0x0F if self.variant.reset_seconds is not None:
+                self._reset(self.world.now() + self.variant.reset_seconds)
             case 0x0F if high == 1 and low in self.world.track_seconds:
                 self.tracks_begun += 1
                 self._play(low)
@@ -90,6 +90,11 @@ class Yx5300Model(SerialModel):
                 self._reply(0x42, 0x200 | (self._track is not None))
             case _:
                 self._reply(0x40, 8)
+
+    def _reset(self, ready_at: float) -> None:
+        self.power_on()
+        self._busy_until = ready_at
+        self.world.thread.call_at(ready_at, lambda: self._reply(0x3F, 2))
 
     def _play(self, track: int | None) -> None:
         if self._ending is not None:

@@ -2,7 +2,9 @@
 
 import pytest
 
+from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.sim.sound.yx5300 import Variant
+from funfair.games.kit import Track
 
 from chips_support import cause, state, tap
 from rig import Parts
@@ -187,3 +189,44 @@ def test_a_spell_of_silence_does_not_put_the_card_back():
         parts.models["mp3"].variant = Variant()
         assert listen(parts, 10) == (set(), {"down"})
         assert cause(parts, "mp3") == "its card was taken out"
+
+
+@pytest.mark.parametrize("loop", [False, True])
+@pytest.mark.parametrize("reset_seconds", [0.01, 0.5, 1.5])
+@pytest.mark.parametrize("clone", ["as the datasheet", "ready after select", "always stopped"])
+def test_a_module_that_resets_at_each_play_is_down_until_one_lasts(clone, reset_seconds, loop):
+    with cabinet(CLONES[clone]._replace(reset_seconds=reset_seconds)) as parts:
+        parts.drivers["mp3"].play(2, loop)
+        parts.until(lambda: "resets whenever" in (cause(parts, "mp3") or ""), 12)
+        assert listen(parts, 15) == (set(), {"down"})
+        parts.drivers["mp3"].stop()
+        assert listen(parts, 10) == (set(), {"down"})
+        parts.models["mp3"].variant = CLONES[clone]
+        parts.drivers["mp3"].play(2, loop)
+        parts.wait(7)
+        assert listen(parts, 1) == ({(2, 12)}, {"ok"})
+
+
+def test_a_reset_now_and_then_costs_only_a_moment():
+    with cabinet(Variant()) as parts:
+        model = parts.models["mp3"]
+        for _ in range(4):
+            model.variant = Variant(reset_seconds=0.5)
+            parts.drivers["mp3"].play(2)
+            parts.until(lambda: parts.get("mp3")["volume"] == 12)
+            parts.until(lambda: parts.get("mp3")["volume"] == 30)
+            model.variant = Variant()
+            assert listen(parts, 8) == ({(2, 12)}, {"ok"})
+
+
+def test_a_card_that_lacks_a_games_track_is_down_and_plays_the_rest():
+    with cabinet(Variant()) as parts:
+        mp3 = parts.drivers["mp3"]
+        mp3.meet(Neighbours({}, {}, {7: Track(7, "fanfare", 1, "C5")}))
+        mp3.play(7)
+        parts.wait(1)
+        assert cause(parts, "mp3") == "its card lacks fanfare; fill it with `funfair sounds`"
+        mp3.play(2)
+        assert listen(parts, 8) == ({(2, 12)}, {"down"})
+        parts.models["mp3"].send(CARD_OUT + CARD_IN)
+        parts.until(lambda: state(parts, "mp3") == "ok", 1)
