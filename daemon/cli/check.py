@@ -37,7 +37,12 @@ def check(
 
         with writing(picture):
             picture.write_bytes(draw(path.name, checked.devices, checked.claims))
-    games = [name for name, game in checked.setup.games.items() if not game.lacking]
+    first = checked.setup.first_game
+    games = [
+        name
+        for name, game in checked.setup.games.items()
+        if not game.lacking and (game.on_select or name == first)
+    ]
     wiring = [
         (device, claim.shared_as or claim.key, str(claim.resource), _header_pin(claim.gpio))
         for device, claim in checked.claims
@@ -47,11 +52,11 @@ def check(
             dict(zip(("device", "use", "resource", "header_pin"), row, strict=True))
             for row in wiring
         ]
-        summary = {"game": checked.setup.first_game, "games": games, "warnings": warnings}
+        summary = {"game": first, "games": games, "warnings": warnings}
         click.echo(json.dumps({**summary, "devices": list(checked.devices), "wiring": rows}))
         return
     print_table(("Device", "Use", "Takes", "Header pin"), wiring)
-    click.echo(f"\nThe config is valid. It starts with {checked.setup.first_game}, ", nl=False)
+    click.echo(f"\nThe config is valid. It starts with {first}, ", nl=False)
     click.echo(f"and can play {', '.join(games)}.")
 
 

@@ -263,3 +263,12 @@ def test_the_pictures_in_the_docs_are_current(kept, tmp_path):
     check(kept.stem, "--picture", tmp_path / kept.name)
 
     assert (tmp_path / kept.name).read_text() == kept.read_text(), "run `make wiring-pictures`"
+
+
+@pytest.mark.parametrize(
+    ("game", "listed"), [("simon", ["simon", "maze"]), ("coach", ["simon", "maze", "coach"])]
+)
+def test_it_lists_only_the_games_that_a_player_can_come_to(game, listed):
+    options = ("--set", 'offer=["simon", "maze"]', "--set", f"game={game}")
+    assert f"can play {', '.join(listed)}." in check("funfair", *options).output
+    assert json.loads(check("funfair", *options, "--json").stdout)["games"] == listed
