@@ -3,12 +3,12 @@
 import math
 import socket
 from collections.abc import Mapping
-from datetime import datetime, time, timedelta
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
 from funfair.daemon.config.errors import ConfigError
+from funfair.daemon.config.hours import Hours
 from funfair.drivers.buses.errors import SettingError
 from funfair.games.engine import Setup
 from funfair.games.engine.offer import Offer
@@ -17,39 +17,11 @@ from funfair.games.kit import Wiring
 LOUDEST = 30
 
 Seconds = Annotated[float, Meta(ge=1, le=86_400)]
-Day = Literal[
-    "mon", "tue", "wed", "thu", "fri", "sat", "sun",
-    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
-]  # fmt: skip
 CodeButton = Literal["start", "select", "red", "green", "yellow", "blue"]
 
 
 class Attract(Struct, frozen=True, kw_only=True):
     after_seconds: Seconds = 20
-
-
-class Hours(Struct, frozen=True, kw_only=True):
-    """In local time. If it closes no later than it opens, that is on the next day."""
-
-    open: time
-    close: time
-    days: Annotated[list[Day], Meta(min_length=1)] | None = None
-    """The days on which it opens."""
-
-    def __post_init__(self) -> None:
-        for key in ("open", "close"):
-            if getattr(self, key).tzinfo is not None:
-                raise SettingError(key, 'is in local time, so write it like "09:00"')
-
-    def include(self, local: datetime) -> bool:
-        opened = datetime.combine(local.date(), self.open)
-        if opened > local:
-            opened -= timedelta(days=1)
-        closes = datetime.combine(opened.date(), self.close)
-        if closes <= opened:
-            closes += timedelta(days=1)
-        weekday = get_args(Day)[opened.weekday()]
-        return local < closes and any(day.startswith(weekday) for day in self.days or [weekday])
 
 
 class Staff(Struct, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 """What an owner has set while the cabinet ran, kept in `overrides.json`."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,10 @@ class Door(Struct, frozen=True):
     open: bool
     until: float | None
     """When the hours next change, in seconds since 1970. None if they never do."""
+    since: float | None = None
+    """When it was set. With that, `until` can be worked out again for other hours."""
+    day: date | None = None
+    """If it was set until a date, that date."""
 
 
 class Stored(Struct, frozen=True):

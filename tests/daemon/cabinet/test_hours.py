@@ -1,15 +1,19 @@
 """Opening hours, and what an owner sets while the cabinet runs."""
 
+import random
 import time
-from datetime import datetime
+from datetime import date, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from funfair.daemon.cabinet import hours
-from funfair.daemon.config.top_level import Hours
+from funfair.daemon.config.hours import Hours, Times
+from funfair.daemon.config.loader import Source, load_config
 from funfair.games.engine import WrongPhaseError
+from funfair.games.engine.lobby.closed_sign import Reopening
 
-from rig import FakeTime, Rig
+from rig import CONFIGS, FakeTime, Rig
 
 NINE_TO_FIVE = ('hours.open="09:00"', 'hours.close="17:00"')
 
@@ -74,6 +78,20 @@ def test_closed_it_is_dark_and_silent_and_starts_no_game(tmp_path):
         assert rig.screen == "title"
 
 
+@pytest.mark.parametrize(
+    ("opens", "phrases"),
+    [
+        ("2027-01-15 09:00", ("opens today", "at 09:00")),
+        ("2027-01-16 00:00", ("opens tomorrow",)),
+        ("2027-01-21 17:30", ("opens thu", "at 17:30")),
+        ("2027-01-22 09:00", ("opens 22 jan", "at 09:00")),
+        ("2028-01-22 00:00", ("opens 22 jan 2028",)),
+    ],
+)
+def test_the_signs_words(opens, phrases):
+    assert Reopening(datetime.fromisoformat(opens), date(2027, 1, 15)).phrases == phrases
+
+
 def test_a_play_ends_first(tmp_path):
     with cabinet(tmp_path, "2027-01-15 16:59:58", *NINE_TO_FIVE) as rig:
         rig.do("start")
@@ -130,6 +148,139 @@ def test_with_no_hours_it_stays_closed_until_it_is_opened(tmp_path):
         assert not is_open_at(rig, "2027-02-15 12:00")
         rig.result_of(rig.cabinet.overrule_hours(True))
         assert rig.screen == "title"
+
+
+def test_a_reload_with_other_hours_ends_an_opening_by_hand_in_their_time(tmp_path):
+    with cabinet(tmp_path, "2027-01-11 20:00", *NINE_TO_FIVE, 'hours.days=["sat"]') as rig:
+        rig.result_of(rig.cabinet.overrule_hours(True))
+        rig.cabinet.configure(load_config(Source(CONFIGS / "maze.toml", NINE_TO_FIVE, True)))
+        assert is_open_at(rig, "2027-01-12 03:00")
+        assert not is_open_at(rig, "2027-01-13 03:00")
+
+
+def test_closed_by_hand_and_started_with_no_clock_it_says_that_it_is_closed(tmp_path):
+    with cabinet(tmp_path, "2027-01-15 12:00", *NINE_TO_FIVE) as rig:
+        rig.result_of(rig.cabinet.overrule_hours(False))
+    with cabinet(tmp_path, "1970-01-01 03:00", *NINE_TO_FIVE) as rig:
+        assert (rig.screen, rig.status["problems"]) == ("closed", [hours.NOT_SET_AND_CLOSED])
+        assert not is_open_at(rig, "2027-01-15 13:00")
+        assert is_open_at(rig, "2027-01-16 09:00")
+
+
+@pytest.mark.parametrize(("starts", "is_open"), [("16:00", False), ("23:00", True)])
+def test_a_closing_that_an_earlier_release_stored(tmp_path, starts, is_open):
+    door = f'{{"open": false, "until": {datetime(2027, 1, 15, 17).timestamp()}}}'
+    (tmp_path / "overrides.json").write_text(f'{{"version": 1, "door": {door}}}')
+    late = ('hours.open="09:00"', 'hours.close="23:30"')
+    with cabinet(tmp_path, f"2027-01-15 {starts}", *late) as rig:
+        assert rig.status["open"] == is_open
+
+
+HALF_HOUR = 1800
+DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+
+class Oracle:
+    """Random hours, as a plain list of the half hours in which they are open."""
+
+    def __init__(self, luck, today):
+        def times():
+            halves = (luck.choice([0, 2, 3, 4, 5, 6, luck.randrange(48)]) for _ in "oc")
+            opens, closes = (datetime.min + timedelta(minutes=30 * half) for half in halves)
+            return {"open": opens.time(), "close": closes.time()}
+
+        usual, days = times(), luck.sample(DAYS, luck.randint(1, 7))
+        own = {day: times() for day in luck.sample(DAYS, luck.randint(0, 3))}
+        closed = [today + timedelta(days=luck.randrange(9)) for _ in range(luck.randint(0, 4))]
+        tables = {day: Times(**each) for day, each in own.items()}
+        self.hours = Hours(**usual, days=days, closed=closed, **tables)
+        self._open = set()
+        for day in (today + timedelta(days=ahead) for ahead in range(-25, 60)):
+            name = DAYS[day.weekday()]
+            if day not in closed and (name in own or name in days):
+                mine = own.get(name, usual)
+                local = datetime.combine(day, mine["open"])
+                for _ in range(48):
+                    self._open.add(local)
+                    if (local := local + timedelta(minutes=30)).time() == mine["close"]:
+                        break
+
+    def is_open(self, when):
+        return datetime.fromtimestamp(when // HALF_HOUR * HALF_HOUR) in self._open
+
+    def next_time(self, is_open, start):
+        later = range((start // HALF_HOUR + 1) * HALF_HOUR, start + 25 * 86_400, HALF_HOUR)
+        return next((when for when in (start, *later) if self.is_open(when) == is_open), None)
+
+
+class Remembered:
+    stored = SimpleNamespace(door=None)
+
+    def change(self, door):
+        self.stored = SimpleNamespace(door=door)
+
+
+@pytest.mark.parametrize(
+    ("zone", "clocks_change"),
+    [
+        ("GMT0BST,M3.5.0/1,M10.5.0", "2027-03-28"),
+        ("GMT0BST,M3.5.0/1,M10.5.0", "2027-10-31"),
+        ("CST5CDT,M3.2.0/0,M11.1.0/1", "2027-03-14"),  # Cuba has no midnight that day
+        ("LHS-10:30LHD-11,M10.1.0,M4.1.0", "2027-04-04"),  # by half an hour
+        ("UTC0", "2028-02-29"),
+    ],
+)
+def test_it_agrees_with_a_plain_oracle_whatever_happens(monkeypatch, zone, clocks_change):
+    monkeypatch.setenv("TZ", zone)
+    time.tzset()
+    for seed in range(12):
+        live_through(random.Random(f"{clocks_change} {seed}"), date.fromisoformat(clocks_change))
+
+
+def live_through(luck, day):
+    def wall():
+        return now
+
+    now = int(datetime.combine(day, datetime.min.time()).timestamp()) - luck.randrange(86_400)
+    oracle, overrides = Oracle(luck, day), Remembered()
+    opener = hours.Opener(overrides, wall)
+    by_hand = since = until = None
+    for _ in range(40):
+        step = luck.choice(["wait"] * 6 + ["jump", "reload", "boot", "open", "close", "until"])
+        if step == "wait":
+            now += luck.choice([1, HALF_HOUR - now % HALF_HOUR, luck.randrange(30_000)])
+        elif step == "jump":
+            now += luck.randrange(-200_000, 200_000)
+        elif step == "reload":
+            oracle = Oracle(luck, day)
+        elif step == "boot":
+            true_time, now = now, 1000
+            opener = hours.Opener(overrides, wall)
+            opener.hours = oracle.hours
+            opener.look()
+            assert opener.is_open == (by_hand is not False) == (opener.problem == hours.NOT_SET)
+            now = true_time
+        opener.hours = oracle.hours
+        if step == "until":
+            by_hand, until = False, date.fromtimestamp(now) + timedelta(days=luck.randint(1, 3))
+            opener.overrule(False, until)
+        elif step in ("open", "close"):
+            if step == "open" or by_hand is not False:
+                by_hand, since, until = step == "open", now, None
+            opener.overrule(step == "open")
+        ends = now
+        if by_hand is not None:
+            if until:
+                ends = int(datetime.combine(until, datetime.min.time()).timestamp())
+            else:
+                since = min(since, now)
+                ends = oracle.next_time(by_hand, since)
+            if ends is not None and ends <= now:
+                by_hand, ends = None, now
+        opener.look()
+        is_open = oracle.is_open(now) if by_hand is None else by_hand
+        opens_at = None if is_open or ends is None else oracle.next_time(True, ends)
+        assert (opener.is_open, opener.opens_at) == (is_open, opens_at), (step, oracle.hours, now)
 
 
 def test_a_volume_holds_until_the_configs_own_changes(tmp_path):
