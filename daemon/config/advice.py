@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from funfair.daemon.config import wiring
 from funfair.daemon.config.loader import Config
+from funfair.games.kit import SMALL
 
 
 def advice(config: Config) -> Iterator[str]:
     yield from wiring.advice(config.devices, config.claims)
     yield from _open_staff_menu(config)
+    yield from _undrawable_text(config)
 
 
 def _open_staff_menu(config: Config) -> Iterator[str]:
@@ -23,3 +25,14 @@ def _open_staff_menu(config: Config) -> Iterator[str]:
             f"staff menu, and can clear today's boards or power off; where the public plays, "
             f"{cure}, or leave [staff] out"
         )
+
+
+def _undrawable_text(config: Config) -> Iterator[str]:
+    texts = {"name": config.top.name}
+    texts |= {f"the title of {name}": offer.title for name, offer in config.setup.games.items()}
+    for where, text in texts.items():
+        if missing := SMALL.missing(text):  # the large font has the same characters
+            yield (
+                f"{where}: the screens cannot draw {' '.join(missing)}; "
+                "docs/letters.md lists what they can"
+            )

@@ -6,6 +6,7 @@ from typing import Literal
 from PIL import Image
 
 from funfair.games.kit._font import LARGE, SMALL, Font, stencil
+from funfair.games.kit._glyphs import NO_ROOM, Room
 from funfair.games.kit.colours import BLACK, OF_BUTTON, WHITE, Colour
 
 SCROLL_PIXELS_A_SECOND = 20
@@ -56,14 +57,20 @@ class Canvas:
         font: Font = SMALL,
         scale: int = 1,
     ) -> None:
-        """Write one line with its top at `y`. With no `x`, it is centred on the canvas."""
-        if not font.width(text):
+        """Write one line with its top at `y`. With no `x`, it is centred on the canvas.
+
+        Accents stand above and below the line where there is room, so draw the background first.
+        """
+        if not (width := font.width(text) * scale):
             return
-        mask = stencil(text, font, scale)
         if x is None:
             x, align = self.width // 2, "centre"
-        left = x - {"left": 0, "centre": (mask.width + 1) // 2, "right": mask.width}[align]
-        self.image.paste(colour, (left, y), mask)
+        left = x - {"left": 0, "centre": (width + 1) // 2, "right": width}[align]
+        room = NO_ROOM
+        if not text.isascii():
+            y = y or scale  # at the very top, it moves down a row to make room for an accent
+            room = self._room(left, y, width, font, scale)
+        self.image.paste(colour, (left, y - room[0] * scale), stencil(text, font, scale, room))
 
     def scroll(
         self, text: str, y: int, seconds: float, colour: Colour = WHITE, *, font: Font = SMALL
@@ -91,3 +98,13 @@ class Canvas:
 
     def darken(self, brightness: float) -> None:
         self.image.paste(self.image.point([round(level * brightness) for level in range(256)] * 3))
+
+    def _room(self, left: int, y: int, width: int, font: Font, scale: int) -> Room:
+        """A line has one row of leading on each side, and more above where nothing is drawn."""
+        start, end = (max(0, min(self.width, edge)) for edge in (left, left + width))
+        above = max(0, min(y // scale, font.height // 2))
+        while (
+            above > 1 and self.image.crop((start, y - above * scale, end, y)).getcolors(1) is None
+        ):
+            above -= 1
+        return above, int(y + (font.height + 1) * scale <= self.height)

@@ -1,19 +1,23 @@
-"""Pixel fonts: capitals, digits and a few signs, with M, N and W wide enough to tell apart."""
+"""Pixel fonts: capitals, digits and signs, with M, N and W wide enough to tell apart."""
 
 import functools
+import re
 import unicodedata
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from funfair.games.kit._glyphs import LARGE_SHEET, SMALL_SHEET
+from funfair.games.kit._glyphs import LARGE_SHEET, NO_ROOM, SMALL_SHEET, Room, Shape, read_sheet
+
+if TYPE_CHECKING:
+    from funfair.games.kit._letters import Letters
+
+_WORD = r"[\S\xa0\u202f]+"  # French has a no-break space before ! and ?
 
 
 class Font:
     def __init__(self, sheet: str) -> None:
-        self._glyphs: dict[str, tuple[str, ...]] = {}
-        for block in sheet.strip().split("\n\n"):
-            characters, *rows = (line.split() for line in block.splitlines())
-            self._glyphs.update(zip(characters, zip(*rows, strict=True), strict=True))
+        self._glyphs = read_sheet(sheet)
         self.height = len(self._glyphs["A"])
         self._glyphs[" "] = ("." * (self.height // 2),) * self.height
 
@@ -23,7 +27,7 @@ class Font:
     def wrap(self, text: str, width: int) -> list[str]:
         """Break text into lines that fit: between words, and inside one that is too long."""
         lines: list[str] = []
-        for word in text.split():
+        for word in re.findall(_WORD, unicodedata.normalize("NFC", text)):
             if lines and self.width(f"{lines[-1]} {word}") <= width:
                 lines[-1] += f" {word}"
                 continue
@@ -34,10 +38,22 @@ class Font:
                 lines[-1] += character
         return lines
 
-    def _shapes(self, text: str) -> list[tuple[str, ...]]:
-        letters = unicodedata.normalize("NFD", text.upper())
-        unknown = self._glyphs["?"]
-        return [self._glyphs.get(c, unknown) for c in letters if not unicodedata.combining(c)]
+    def missing(self, text: str) -> str:
+        """The characters that it cannot draw, once each. They come out as ?, or with no accent."""
+        characters = dict.fromkeys(unicodedata.normalize("NFC", text))
+        return "".join(each for each in characters if not self._letters.has(each))
+
+    def _shapes(self, text: str, room: Room = NO_ROOM) -> list[Shape]:
+        if text.isascii():
+            unknown = self._glyphs["?"]
+            return [self._glyphs.get(character, unknown) for character in text.upper()]
+        return self._letters.shapes(text, room)
+
+    @functools.cached_property
+    def _letters(self) -> "Letters":
+        from funfair.games.kit._letters import Letters  # an English cabinet seldom needs them
+
+        return Letters(self._glyphs)
 
 
 SMALL = Font(SMALL_SHEET)
@@ -45,8 +61,9 @@ LARGE = Font(LARGE_SHEET)
 
 
 @functools.lru_cache(maxsize=128)
-def stencil(text: str, font: Font, scale: int) -> Image.Image:
-    rows = [".".join(row) for row in zip(*font._shapes(text), strict=True)]
+def stencil(text: str, font: Font, scale: int, room: Room) -> Image.Image:
+    """The mask of a line, and of the `room` above and below it."""
+    rows = [".".join(row) for row in zip(*font._shapes(text, room), strict=True)]
     pixels = bytes(255 * (mark == "#") for row in rows for mark in row)
-    mask = Image.frombytes("L", (len(rows[0]), font.height), pixels)
+    mask = Image.frombytes("L", (len(rows[0]), len(rows)), pixels)
     return mask.resize((mask.width * scale, mask.height * scale), Image.Resampling.NEAREST)

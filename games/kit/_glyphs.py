@@ -1,5 +1,19 @@
 """The two fonts, drawn out. Each block is a line of characters with their shapes below."""
 
+Shape = tuple[str, ...]
+Room = tuple[int, int]
+"""How many rows above a line of text, and how many below it, are free for its accents."""
+NO_ROOM: Room = (0, 0)
+
+
+def read_sheet(sheet: str) -> dict[str, Shape]:
+    glyphs: dict[str, Shape] = {}
+    for block in sheet.strip().split("\n\n"):
+        characters, *rows = (line.split() for line in block.splitlines())
+        glyphs.update(zip(characters, zip(*rows, strict=True), strict=True))
+    return glyphs
+
+
 SMALL_SHEET = """
 A    B    C    D    E    F    G     H    I    J    K    L    M      N     O    P    Q
 .#.  ##.  .##  ##.  ###  ###  .###  #.#  ###  ..#  #.#  #..  #...#  #..#  .#.  ##.  .##.

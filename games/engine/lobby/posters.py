@@ -1,6 +1,7 @@
 """Pictures that any game gets, made from its title and its `how_to_play`."""
 
 import math
+import unicodedata
 from typing import Self
 
 from msgspec.structs import replace
@@ -136,8 +137,9 @@ def _waving(
     canvas: Canvas, title: str, top: int, bottom: int, step: int | None, hue: int = 0
 ) -> None:
     """Coloured letters, as large as fit. With a `step`, a wave runs through them."""
+    title = unicodedata.normalize("NFC", title)
     lines, font = LARGE.wrap(title, canvas.width), LARGE
-    if " ".join(lines) != " ".join(title.split()) or 9 * len(lines) > bottom - top:
+    if " ".join(lines).split() != title.split() or 9 * len(lines) > bottom - top:
         lines, font = SMALL.wrap(title, canvas.width), SMALL
     pitch = font.height + (3 if font is LARGE else 1)
     lines = lines[: max(1, (bottom - top + 1) // pitch)]

@@ -19,8 +19,8 @@ def test_no_two_characters_look_alike(font):
     assert len({written(each, font).tobytes() for each in characters}) == len(characters)
 
 
-def test_case_and_accents_are_dropped_and_the_unknown_is_a_question_mark():
-    assert written("café ☃") == written("CAFE ?")
+def test_case_is_dropped_and_the_unknown_is_a_question_mark():
+    assert written("café ☃") == written("CAFÉ ?") != written("CAFE ?")
 
 
 @pytest.mark.parametrize(("align", "left"), [("left", 30), ("centre", 24), ("right", 19)])
