@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterable, Mapping
 
 from funfair.daemon.mqtt.messages import Entry
+from funfair.daemon.storage.scores.plays import earns_a_place
 
 Scores = Mapping[str, list[Entry]]
 """One cabinet's, by game."""
@@ -14,8 +15,14 @@ def rank(
 ) -> list[dict[str, object]]:
     """The best of each game in `lowest_wins`, best first. Of two equal scores, the older leads."""
 
-    def best(game: str, sign: int) -> Iterable[tuple[str, Entry]]:
-        rivals = ((name, each) for name, own in cabinets.items() for each in own.get(game, ()))
+    def best(game: str, lowest: bool) -> Iterable[tuple[str, Entry]]:
+        sign = 1 if lowest else -1
+        rivals = (
+            (name, each)
+            for name, own in cabinets.items()
+            for each in own.get(game, ())
+            if earns_a_place(each.score, lowest)  # an older cabinet may send a 0
+        )
         return heapq.nsmallest(
             length, rivals, key=lambda rival: (sign * rival[1].score, rival[1].ended_at, rival[0])
         )
@@ -30,5 +37,5 @@ def rank(
             "ended_at": entry.ended_at,
         }
         for game, lowest in lowest_wins.items()
-        for cabinet, entry in best(game, 1 if lowest else -1)
+        for cabinet, entry in best(game, lowest)
     ]

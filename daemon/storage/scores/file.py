@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from funfair.daemon.storage.scores.database import ScoreDatabase
-from funfair.daemon.storage.scores.plays import LONGEST_NAME, RESTORED, Period, Play
+from funfair.daemon.storage.scores.plays import LONGEST_NAME, RESTORED, Period, Play, earns_a_place
 
 _LARGEST_ID = 2**62  # a larger one would leave no room to count on from it
 _IS_SCORE = f"score BETWEEN -{2**53} AND {2**53} AND typeof(score) = 'integer'"
@@ -61,6 +61,7 @@ class ScoreFile(ScoreDatabase):
         )
         # A + keeps SQLite from choosing that column's index.
         which = f"+game = :game AND {_PLAYED_IN_PERIOD}" if day else "game = :game"
+        which += "" if earns_a_place(0, lowest_first) else " AND score != 0"
         return self._plays(
             f"WHERE ranked AND {which} AND {_IS_SCORE} AND +play_id NOT BETWEEN 1 AND :cleared"
             f" ORDER BY score {'ASC' if lowest_first else 'DESC'}, play_id LIMIT :limit",

@@ -32,6 +32,11 @@ def count_plays(count: int) -> str:
     return "1 play" if count == 1 else f"{count:,} plays"
 
 
+def earns_a_place(score: int | None, lowest_wins: bool) -> bool:
+    """Where the highest score wins, 0 is what doing nothing gets, so it is on no board."""
+    return score is not None and (lowest_wins or score != 0)
+
+
 class Period(NamedTuple):
     """From one timestamp up to, but not including, another."""
 
@@ -78,13 +83,13 @@ class Boards:
 
     def is_new_best(self, play: Play) -> bool:
         board = self.plays.get((play.game, False))
-        return not board or self._rank(play) < self._rank(board[0])
+        return self._counts(play) and (not board or self._rank(play) < self._rank(board[0]))
 
     def add(self, play: Play) -> None:
         self.last_id = play.play_id
         is_todays = play.outcome != RESTORED and self.today.holds(play.ended_at)
         self.plays_today += is_todays
-        if play.score is not None:
+        if self._counts(play):
             for today in {False, is_todays}:
                 plays = (*self.plays.get((play.game, today), ()), play)
                 self.plays[play.game, today] = tuple(sorted(plays, key=self._rank)[: self._places])
@@ -101,6 +106,9 @@ class Boards:
             for (name, today), plays in self.plays.items()
             if game not in (None, name) or (today_only and not today)
         }
+
+    def _counts(self, play: Play) -> bool:
+        return earns_a_place(play.score, bool(self._lowest_wins.get(play.game)))
 
     def _rank(self, play: Play) -> int:
         return (play.score or 0) * (1 if self._lowest_wins.get(play.game) else -1)

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from funfair.daemon.control.venue_methods import VenueScore
+from funfair.daemon.mqtt.messages import Entry
+from funfair.daemon.mqtt.ranking import rank
 from funfair.games.kit import Canvas, Game, colours, peer, tune
 
 from careless import Careless
@@ -277,6 +279,25 @@ def test_only_a_score_that_reaches_a_board_is_asked(cabinet, days_ago, screen):
     rig.do("start")
     rig.wait(5)
     assert rig.screen == screen
+
+
+@pytest.mark.parametrize(
+    ("score", "lowest_wins", "counts"), [(0, False, False), (0, True, True), (-3, False, True)]
+)
+def test_nought_counts_only_where_the_lowest_wins(cabinet, score, lowest_wins, counts):
+    game = type("Nought", (Quick,), {"score": score, "lowest_score_wins": lowest_wins})
+    rig = cabinet(*NEW, game=game)
+    rig.do("start")
+    rig.wait(5)
+    assert (rig.screen == "initials", rig.status["last_result"]["score"]) == (counts, score)
+    rig.cabinet.scores.adopt({"quick": score})  # as the EEPROM would
+    rig.wait(1)
+    for scores in (rig.cabinet.scores, cabinet(game=game).cabinet.scores):
+        assert scores.bests == ({"quick": score} if counts else {})
+        assert len(scores.board("quick", today=True)) == counts
+    assert len(rig.result_of(rig.cabinet.scores.history(None, 9))) == 1
+    entry = Entry(score=score, player=None, play_id=1, ended_at="2026-01-01T00:00:00Z")
+    assert len(rank({"east": {"quick": [entry]}}, {"quick": lowest_wins}, 9)) == counts
 
 
 def test_a_class_gets_one_puzzle_under_its_own_names(cabinet):
