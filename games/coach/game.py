@@ -7,6 +7,7 @@ from funfair.games.coach.helm import Helm
 from funfair.games.coach.prompt import loss, prompt
 from funfair.games.coach.settings import CoachSettings
 from funfair.games.coach.states import Cause, State
+from funfair.games.coach.watch import Watch
 from funfair.games.kit import Event, Game, Needs, Stage, Wiring
 
 NOTICE_SECONDS = 0.25
@@ -17,10 +18,10 @@ class Coach(Game[CoachSettings]):
     how_to_play = (
         "Red takes command of a free boat, and the sticks steer it. Drive hard and the crew will "
         "mutiny: shake the cabinet to put it down. Green sounds the horn, yellow jettisons the "
-        "crew, and blue changes your team's colour. Each second in command scores."
+        "crew, and blue changes your team's colour. Each second at the helm scores."
     )
     Settings = CoachSettings
-    rules_version = 2
+    rules_version = 3
     shows_result = True
     tracks = tracks.ALL
 
@@ -34,6 +35,9 @@ class Coach(Game[CoachSettings]):
         self._banked_seconds = 0.0
         self._paired_at: float | None = None
         self._loss = ""
+        self._watch = Watch(self.helm.sticks)
+        if stage.rules_version < 3:  # a boat scored with nobody at its helm
+            self._watch.renew(math.inf)
 
     @classmethod
     def needs(cls, settings: CoachSettings, wiring: Wiring) -> Needs:
@@ -45,9 +49,8 @@ class Coach(Game[CoachSettings]):
 
     @property
     def score(self) -> int:
-        """Whole seconds in command. A crew in mutiny is under nobody's."""
-        running = 0.0 if self._paired_at is None else self.stage.now - self._paired_at
-        return round(self._banked_seconds + running)
+        """Whole seconds in command. They stand still in a mutiny, and with nobody at the helm."""
+        return round(self._banked_seconds + self._running_seconds) if self._watch.touched else 0
 
     def show_title(self) -> None:
         self._presenter.show_title()
@@ -69,12 +72,16 @@ class Coach(Game[CoachSettings]):
         self.stage.after(self.settings.session_seconds, self._end)
         self.stage.every(NOTICE_SECONDS, self.stage.notice_player)  # its own clock ends it
         self._presenter.show_session(
-            lambda: self.score, lambda: self._seconds_left / self.settings.session_seconds
+            lambda: self.score,
+            lambda: self._seconds_left / self.settings.session_seconds,
+            lambda: self._is_adrift,
         )
 
     def handle(self, event: Event) -> None:
         if self._screen is not None:
             return
+        if self._watch.is_a_touch(event, self.stage.now):
+            self._notice_hand()
         helm = self.helm
         morale, colour = helm.morale, helm.team_colour
         helm.handle(event)
@@ -84,6 +91,7 @@ class Coach(Game[CoachSettings]):
         self.helm.hold_mutiny()
 
     def resume(self) -> None:
+        self._notice_hand()
         self._presenter.play_music()
 
     def stop(self) -> None:
@@ -100,7 +108,7 @@ class Coach(Game[CoachSettings]):
             "team_colour": helm.team_colour,
             "seconds_left": math.ceil(self._seconds_left) if playing else None,
             "score": self.score,
-            "prompt": prompt(helm.state, helm.boat, helm.morale, self._loss) if playing else None,
+            "prompt": self._prompt() if playing else None,
             "controls": ["shake"],
         }
 
@@ -108,9 +116,35 @@ class Coach(Game[CoachSettings]):
     def _seconds_left(self) -> float:
         return max(0.0, self.settings.session_seconds - self.stage.now)
 
+    @property
+    def _running_seconds(self) -> float:
+        if self._paired_at is None:
+            return 0.0
+        return max(0.0, min(self.stage.now, self._watch.ends_at) - self._paired_at)
+
+    @property
+    def _is_adrift(self) -> bool:
+        """The boat is ours, but does not score until a control is touched."""
+        watch = self._watch
+        is_kept = watch.touched and self.stage.now < watch.ends_at
+        return self.helm.state is State.PAIRED and not is_kept
+
+    def _prompt(self) -> str:
+        helm = self.helm
+        words = prompt(helm.state, helm.boat, helm.morale, self._loss)
+        return f"{words} Steer it to score." if self._is_adrift else words
+
+    def _notice_hand(self) -> None:
+        if self.stage.rules_version >= 3:
+            self._bank_time()
+            self._paired_at = self.stage.now if self.helm.state is State.PAIRED else None
+            self._watch.renew(self.stage.now)
+
     def _state_changed(self, before: State, cause: Cause) -> None:
         stage, state = self.stage, self.helm.state
         stage.log(f"{state.replace('_', ' ')}: {cause.value} (boat {self.helm.boat or 'none'})")
+        if cause is Cause.SHAKEN:
+            self._notice_hand()
         self._bank_time()
         if state is State.PAIRED:
             self._paired_at = stage.now
@@ -119,9 +153,8 @@ class Coach(Game[CoachSettings]):
         self._presenter.state_changed(before, cause)
 
     def _bank_time(self) -> None:
-        if self._paired_at is not None:
-            self._banked_seconds += self.stage.now - self._paired_at
-            self._paired_at = None
+        self._banked_seconds += self._running_seconds
+        self._paired_at = None
 
     def _end(self) -> None:
         self.helm.end()

@@ -44,9 +44,14 @@ class Presenter:
             lambda: stage.matrix.show(drawing.title(self._size, stage.now, colour, stage.best))
         )
 
-    def show_session(self, score: Callable[[], int], time_left: Callable[[], float]) -> None:
+    def show_session(
+        self,
+        score: Callable[[], int],
+        time_left: Callable[[], float],
+        is_adrift: Callable[[], bool],
+    ) -> None:
         self._show_lights()
-        self._animate(lambda: self._draw(score(), time_left()))
+        self._animate(lambda: self._draw(score(), time_left(), is_adrift()))
 
     def heard(self, event: Event, morale: int | None, colour: str) -> None:
         """The morale and the team's colour are those from before the event."""
@@ -117,11 +122,13 @@ class Presenter:
         self._stage.leds.show(*lit)
         self._stage.digits.show(digits_text(helm.boat, helm.morale, self._stage.wiring.digit_count))
 
-    def _draw(self, score: int, time_left: float) -> None:
+    def _draw(self, score: int, time_left: float, is_adrift: bool) -> None:
         helm, now = self._helm, self._stage.now
         if helm.state is State.PAIRED:
             self._distance += notch(helm.sticks.speed) / 7 * FRAME_SECONDS
         told_at, news = self._news
+        if now - told_at >= NEWS_SECONDS:
+            news = "steer!" if is_adrift else ""
         view = drawing.View(
             state=helm.state,
             boat=helm.boat,
@@ -132,7 +139,7 @@ class Presenter:
             distance=self._distance,
             score=score,
             time_left=time_left,
-            news=news if now - told_at < NEWS_SECONDS else "",
+            news=news,
         )
         self._stage.matrix.show(drawing.session(self._size, now, view))
 

@@ -254,12 +254,21 @@ def test_the_score_is_the_time_in_command():
     assert (orders(bench), bench.details["state"], bench.details["score"]) == ([], "over", 16)
 
 
-def test_a_steady_hand_keeps_its_points():
-    bench = reach("paired")
-    bench.send(Sticks(speed=0.3))
-    sail(bench, 180)
-    assert bench.result[0] == "finished"
-    assert bench.result[1] >= 179
+@pytest.mark.parametrize(
+    ("moves_at", "score"), [((), 0), ((5,), 35), ((5, 100), 65), (range(25, 180, 25), 180)]
+)
+def test_the_score_stands_still_with_nobody_at_the_helm_and_is_kept(moves_at, score):
+    bench = Bench(Coach, devices=DEVICES)
+    bench.send(Sticks(speed := 0.3))  # where the last player left it
+    bench.start()
+    bench.send(BoatTaken(6, 6))
+    for second in range(181):
+        speed *= -1 if second in moves_at else 1
+        bench.send(Sticks(speed + 0.02 * (second % 2)))  # with a potentiometer's noise
+        sail(bench, 1)
+        if second == 90:
+            assert ("Steer it" in bench.details["prompt"]) == (score < 180)
+    assert bench.result == ("finished", pytest.approx(score, abs=bool(score)))
 
 
 @pytest.mark.parametrize("happening", ["available", "silence", "yellow"])
@@ -297,6 +306,7 @@ def test_the_title_and_the_result_show_the_best(size):
         titles.add(bench.picture().tobytes())
         bench.start()
         bench.send(BoatTaken(6, 6))
+        bench.press("green", 0)
         bench.wait(3)
         assert bench.result == ("finished", 2)
         results.add(bench.picture().tobytes())
