@@ -101,6 +101,7 @@ class Run:
         self._role: Role = "start"
         self._readings = {type(reading): reading for reading in initial.readings}
         self._directions: Directions | None = None
+        self._finished_at = math.inf
         self._paused_at = 0.0
         self._paused_seconds = 0.0
         self._pause_wanted: str | None = None
@@ -128,7 +129,7 @@ class Run:
         self, seconds: float, action: Callable[[], object], *, runs_on: bool = False
     ) -> RunTimer:
         check.number(seconds, "a timer's wait")
-        return self._schedule(max(seconds, 1e-6), RunTimer(action, None), runs_on)
+        return self._schedule(max(seconds, 1e-6), RunTimer(action, None, self.at), runs_on)
 
     def every(
         self, seconds: float, action: Callable[[], object], *, runs_on: bool = False
@@ -136,7 +137,7 @@ class Run:
         check.number(seconds, "a timer's period")
         if seconds < SHORTEST_PERIOD_SECONDS:
             raise ValueError(f"a timer repeats every {SHORTEST_PERIOD_SECONDS} s at the fastest")
-        return self._schedule(seconds, RunTimer(action, seconds), runs_on)
+        return self._schedule(seconds, RunTimer(action, seconds, self.at), runs_on)
 
     def log(self, text: str) -> None:
         name = self.initial.name
@@ -155,6 +156,7 @@ class Run:
             raise ValueError(f"a score is a whole number of up to 15 digits, not {score!r}")
         if self.is_live:
             self.result = Result(outcome, None if score is None else int(score))
+            self._finished_at = self.at
             self.outputs.playing = False
 
     def clear_best(self) -> None:
@@ -193,6 +195,12 @@ class Run:
             return math.inf
         frozen = math.inf if self.paused else self._frozen_by_pause.next_due + self._paused_seconds
         return min(self._running_on.next_due, frozen)
+
+    @property
+    def ending_goes_on_in(self) -> float:
+        """Seconds until its ending's next step: an `after` that was set with `finish`, or since."""
+        frozen = self._frozen_by_pause.next_once_due(self._finished_at) + self._paused_seconds
+        return min(self._running_on.next_once_due(self._finished_at), frozen) - self.at
 
     def advance(self, at: float) -> None:
         """Fire the timers that are due by `at`."""

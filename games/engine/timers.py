@@ -9,11 +9,12 @@ MOST_IN_A_SECOND = 20_000
 
 
 class RunTimer:
-    def __init__(self, action: Callable[[], object], period: float | None) -> None:
+    def __init__(self, action: Callable[[], object], period: float | None, set_at: float) -> None:
         if not callable(action):
             raise TypeError(f"a timer takes a function, such as self.tick, not {action!r:.60}")
         self.action = action
         self.period = period
+        self.set_at = set_at
         self.cancelled = False
 
     def cancel(self) -> None:
@@ -38,6 +39,15 @@ class TimerQueue:
         while heap and heap[0][2].cancelled:
             heapq.heappop(heap)
         return heap[0][0] if heap else math.inf
+
+    def next_once_due(self, set_since: float) -> float:
+        """Like `next_due`, among the timers that do not repeat and were set since then."""
+        dues = (
+            due
+            for due, _, timer in self._heap
+            if timer.period is None and timer.set_at >= set_since and not timer.cancelled
+        )
+        return min(dues, default=math.inf)
 
     def ring(self) -> None:
         """Call the first timer."""

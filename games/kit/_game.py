@@ -68,6 +68,11 @@ class Game(Generic[S]):
     def needs(cls, settings: S, wiring: Wiring) -> Needs:
         return Needs()
 
+    @classmethod
+    def _how_to_play_on(cls, wiring: Wiring) -> str:
+        """For a game whose controls differ from cabinet to cabinet."""
+        return cls.how_to_play
+
     def show_title(self) -> None:
         """This instance is a title screen."""
 

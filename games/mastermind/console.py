@@ -26,6 +26,17 @@ def needs(wiring: Wiring, link: tuple[str, ...] = ()) -> Needs:
     )
 
 
+def how_to_enter(wiring: Wiring) -> str:
+    ways = {
+        "use the keys on the LCD": wiring.devices >= {"lcd", "touch"},
+        "turn each digit with a colour button, send with start and clear with select": (
+            wiring.buttons >= {"select", *BUTTONS}
+        ),
+    }
+    wired = [way for way, is_wired in ways.items() if is_wired]
+    return f"In the game, {'; or '.join(wired or ways)}."
+
+
 class Console:
     """`view` says how the game stands. `lobby` may draw on the matrix in place of the game."""
 
@@ -35,11 +46,15 @@ class Console:
         bright_lux: float,
         view: Callable[[], View],
         lobby: Callable[[Canvas], bool] = lambda canvas: False,
+        keeps_clue: bool = True,
     ) -> None:
+        """Older rules lack `keeps_clue`: sending twice then put "too short" in its place."""
         self.entry = Entry()
         self.on_buttons = stage.wiring.buttons >= {"select", *BUTTONS}
         self.too_short = False
         """The player has just tried to send an entry that is not complete."""
+        self._keeps_clue = keeps_clue
+        self._has_sent = False
         self._stage = stage
         self._bright_lux = bright_lux
         self._view = view
@@ -97,7 +112,8 @@ class Console:
 
     def _key(self, key: str | None, submit: Callable[[Cypher], bool]) -> None:
         entry = self.entry
-        if key is None:
+        is_sent_again = key == "ok" and self._has_sent and not (entry.filled or entry.meant)
+        if key is None or (is_sent_again and self._keeps_clue):
             return
         self.too_short = key == "ok" and not entry.ready
         if key == "clear":
@@ -107,7 +123,7 @@ class Console:
             entry.type(int(key))
             self.beep(sounds.digit(int(key)))
         elif key == "ok" and entry.ready and submit(entry.digits):
-            self.entry = Entry()
+            self.entry, self._has_sent = Entry(), True
         else:
             self.beep(sounds.REFUSED)
 

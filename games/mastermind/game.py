@@ -21,20 +21,24 @@ class Mastermind(Duel[MastermindSettings]):
     messages = MESSAGES
     how_to_play = (
         "Lock in a secret code of four digits, then take turns to guess your rival's. A full peg "
-        "is a digit in its right place, and a hollow one a digit in the wrong place. In the game, "
-        "use the keys on the LCD; or turn each digit with a colour button, send with start and "
-        "clear with select."
+        "is a digit in its right place, and a hollow one a digit in the wrong place."
     )
     Settings = MastermindSettings
     tracks = sounds.TRACKS
     lowest_score_wins = True
-    rules_version = 2
+    rules_version = 3
 
     def __init__(self, stage: Stage, settings: MastermindSettings) -> None:
         super().__init__(stage, settings)
         self.side: Side | None = None
         self.computer: ComputerSide | None = None
-        self.console = console.Console(stage, settings.bright_lux, self._view, self.draw_lobby)
+        self.console = console.Console(
+            stage,
+            settings.bright_lux,
+            self._view,
+            self.draw_lobby,
+            keeps_clue=stage.rules_version >= 3,
+        )
         self.start_pauses = not self.console.on_buttons
         self._submitted_at = -math.inf
         self._best_cleared = False
@@ -43,6 +47,10 @@ class Mastermind(Duel[MastermindSettings]):
     @classmethod
     def needs(cls, settings: MastermindSettings, wiring: Wiring) -> Needs:
         return console.needs(wiring, cls.link_devices(settings, wiring))
+
+    @classmethod
+    def _how_to_play_on(cls, wiring: Wiring) -> str:
+        return f"{cls.how_to_play} {console.how_to_enter(wiring)}"
 
     def show_title(self) -> None:
         self.stage.mp3.play(sounds.TITLE.number)

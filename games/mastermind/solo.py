@@ -12,12 +12,11 @@ class MastermindSolo(Game[SoloSettings]):
     title = "Mastermind Solo"
     how_to_play = (
         "Crack the cabinet's code of four digits in as few tries as you can. A full peg is a digit "
-        "in its right place, and a hollow one a digit in the wrong place. In the game, use the "
-        "keys on the LCD; or turn each digit with a colour button, send with start and clear with "
-        "select."
+        "in its right place, and a hollow one a digit in the wrong place."
     )
     Settings = SoloSettings
     lowest_score_wins = True
+    rules_version = 2
     shows_result = True
     _offered_unasked = False
 
@@ -26,12 +25,18 @@ class MastermindSolo(Game[SoloSettings]):
         self.state = "title"
         self.cypher: Cypher = tuple(stage.random.randrange(DIGITS) for _ in range(LENGTH))
         self.guesses: list[Guess] = []
-        self.console = console.Console(stage, settings.bright_lux, self._view)
+        self.console = console.Console(
+            stage, settings.bright_lux, self._view, keeps_clue=stage.rules_version >= 2
+        )
         self.start_pauses = not self.console.on_buttons
 
     @classmethod
     def needs(cls, settings: SoloSettings, wiring: Wiring) -> Needs:
         return console.needs(wiring)
+
+    @classmethod
+    def _how_to_play_on(cls, wiring: Wiring) -> str:
+        return f"{cls.how_to_play} {console.how_to_enter(wiring)}"
 
     def show_title(self) -> None:
         self.stage.mp3.play(sounds.TITLE.number)

@@ -6,7 +6,9 @@ from msgspec import Struct
 from PIL import Image
 
 from funfair.games.kit import LARGE, SMALL, Canvas
-from funfair.games.kit.colours import BLACK, GREEN, ORANGE, WHITE, YELLOW, dim
+from funfair.games.kit.colours import BLACK, GREEN, ORANGE, WHITE, YELLOW, Colour, dim
+
+THIN_I = "\N{ROMAN NUMERAL ONE}"  # for a word that only just does not fit
 
 
 class Notice(Struct, frozen=True):
@@ -73,6 +75,8 @@ class ResultCard(Struct, frozen=True):
     outcome: str
     score: int | None
     is_new_best: bool
+    turn: int = 0
+    """Counts up, for a text that is too long to be shown at once."""
 
     @property
     def words(self) -> str:
@@ -85,25 +89,34 @@ class ResultCard(Struct, frozen=True):
             canvas.image.paste(frame.resize(canvas.image.size))
             canvas.darken(0.15)
         tall = canvas.height >= 48
-        outcome = SMALL.wrap(self.outcome[:60].replace("_", " "), canvas.width)[: 2 if tall else 1]
-        heading = "\n".join(outcome)
-        y = canvas.height // 8 if tall else 1
-        if len(outcome) == 1:
-            canvas.heading(heading, y, ORANGE)
-        else:
-            canvas.paragraph(heading, y - 3, ORANGE)
+        middle = canvas.height // 2
+        outcome = " ".join(self.outcome[:60].replace("_", " ").split())
+        self._fit(canvas, outcome, canvas.height // 8 if tall else 1, ORANGE, rows=1 + tall)
         if self.score is not None:
             score = str(self.score)
-            if tall and 2 * LARGE.width(score) <= canvas.width:
-                canvas.text(score, canvas.height // 2 - 9, YELLOW, font=LARGE, scale=2)
+            if tall and 2 * LARGE.width(score) <= canvas.width - 2:
+                canvas.text(score, middle - 9, YELLOW, font=LARGE, scale=2)
             else:
-                canvas.heading(score, canvas.height // 2 - 5, YELLOW)
+                self._fit(canvas, score, middle - 5, YELLOW, rows=1 + tall)
         if self.is_new_best:
             canvas.text(
                 "new best" if canvas.width > 32 else "best!",
                 canvas.height // 2 + (9 if tall else 4),
                 WHITE,
             )
-        prompt = "press start" if canvas.width > 32 else "start"
+        prompt = "press start" if SMALL.width("press start") <= canvas.width - 2 else "start"
         canvas.text(prompt, canvas.height - (9 if tall else 6), GREEN)
         return canvas.image.resize(size, Image.Resampling.NEAREST)
+
+    def _fit(self, canvas: Canvas, text: str, y: int, colour: Colour, rows: int) -> None:
+        """Write all of the text as large as it fits, clear of the edges."""
+        width = canvas.width - 2
+        if LARGE.width(text) <= width:
+            canvas.text(text, y, colour, font=LARGE)
+            return
+        narrow = text.upper().replace("I", THIN_I)
+        lines = min(SMALL.wrap(text, width), SMALL.wrap(narrow, width), key=len)
+        first = self.turn % -(-len(lines) // rows) * rows
+        top = y - 3 if rows > 1 and len(lines) > 1 else y + 1
+        for index, line in enumerate(lines[first : first + rows]):
+            canvas.text(line, top + 7 * index, colour)

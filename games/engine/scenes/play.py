@@ -24,12 +24,14 @@ BY_REQUEST = "requested"
 DEAF_SECONDS_WHEN_OVER = 2.0
 RESULT_SECONDS = 15.0
 INITIALS_AFTER_SECONDS = 2.5
+LONGEST_ENDING_SECONDS = 12.0
 SIGNED_SECONDS = 8.0
 COUNTDOWN_SECONDS = 15.0
 # The cabinet's own result screen takes turns with the game's last picture.
 RESULT_CARD_AFTER_SECONDS = 0.5
 RESULT_CARD_SECONDS = 5.0
 RESULT_TURN_SECONDS = 7.0
+PAGES_OF_A_CARD = 4  # in which it shows a long outcome
 
 AFTERWARDS = {
     "abandoned": Notice("game ended", "nobody was playing"),
@@ -64,6 +66,8 @@ class Play(Scene):
                 self.heard(Paused(BY_REQUEST))
             case "paused", "start":
                 self.engine.resume()
+            case "over", "start" | "select" if self._initials_at < math.inf:
+                self._initials_at = self.engine.clock()  # skip the ending, but not the signing
             case "over", "start":
                 self.engine.start()
             case "over", "select":
@@ -88,6 +92,7 @@ class Play(Scene):
         engine.note_error(engine.game, "start", run.error)
         if self.phase != "over":
             self._end(run.result)
+        self._wait_for_the_ending()
         if not run.open:
             engine.show_title(muted=True, notice=AFTERWARDS.get(run.result.outcome))
 
@@ -132,6 +137,13 @@ class Play(Scene):
         if can_ask and self._player is None and lobby and _board_reached(lobby, engine.game):
             engine.deaf_until = self._initials_at = self._ended_at + INITIALS_AFTER_SECONDS
 
+    def _wait_for_the_ending(self) -> None:
+        now = self.engine.clock()
+        if now < self._initials_at < math.inf:
+            step_at = now + self._run.ending_goes_on_in
+            if step_at <= self._ended_at + LONGEST_ENDING_SECONDS:
+                self._initials_at = max(self._initials_at, step_at + INITIALS_AFTER_SECONDS)
+
     def _pause_notice(self, seconds_left: int | None) -> Notice:
         countdown = "" if seconds_left is None else f"ends in {seconds_left}"
         if trouble := self.engine.trouble(self.engine.game):
@@ -142,12 +154,16 @@ class Play(Scene):
 
     def _result_card(self, result: Result, now: float) -> Covering:
         first = self._ended_at + RESULT_CARD_AFTER_SECONDS
-        turn = first + (now - first + 1e-6) // RESULT_TURN_SECONDS * RESULT_TURN_SECONDS
+        turns = (now - first + 1e-6) // RESULT_TURN_SECONDS
+        turn = first + turns * RESULT_TURN_SECONDS
         if now + 1e-6 >= turn + RESULT_CARD_SECONDS:
             return None, turn + RESULT_TURN_SECONDS
         best = self.engine.host.best(self.engine.game)
         is_new_best = result.score is not None and self._run.best != best == result.score
-        return ResultCard(*result, is_new_best), turn + RESULT_CARD_SECONDS
+        page_seconds = RESULT_CARD_SECONDS / PAGES_OF_A_CARD
+        page = (now - turn + 1e-6) // page_seconds
+        card = ResultCard(*result, is_new_best, int(turns * PAGES_OF_A_CARD + page))
+        return card, turn + (page + 1) * page_seconds
 
 
 class Initials(Scene):

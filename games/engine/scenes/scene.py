@@ -119,7 +119,8 @@ class Scene:
             unused = {"lcd"}.intersection(unused)
         elif role != "start":
             unused = ("matrix", "lcd")
-        run.outputs.backdrops = dict.fromkeys(unused, Backdrop(offer.title, offer.game.how_to_play))
+        backdrop = Backdrop(offer.title, offer.game._how_to_play_on(setup.wiring))
+        run.outputs.backdrops = dict.fromkeys(unused, backdrop)
         return run
 
 

@@ -1,8 +1,14 @@
+import pytest
+
+from funfair.games.kit import Touch, Wiring
 from funfair.games.kit.testing import Bench
+from funfair.games.mastermind.game import Mastermind
 from funfair.games.mastermind.solo import MastermindSolo
 
 from duel_support import dial
 from mastermind_bot import feedback
+
+OK_KEY = Touch(100, 200)
 
 
 def started(**options):
@@ -42,3 +48,30 @@ def test_the_last_try_may_win_and_after_it_the_code_is_shown():
 def test_one_seed_is_one_puzzle():
     codes = [started(seed=seed).game.cypher for seed in (5, 5, 6)]
     assert codes[0] == codes[1] != codes[2]
+
+
+def test_sending_twice_keeps_the_clue_but_half_a_code_is_too_short():
+    bench = started(devices=("buttons", "matrix", "lcd", "touch"))
+    guess(bench, (0, 1, 2, 3))
+    clue = bench.details["prompt"]
+    bench.press("start")
+    bench.send(OK_KEY)
+    assert (bench.details["prompt"], "exact" in clue) == (clue, True)
+    bench.send(Touch(10, 100))
+    bench.send(OK_KEY)
+    assert bench.details["prompt"].startswith("Too short")
+
+
+@pytest.mark.parametrize("game", [Mastermind, MastermindSolo])
+@pytest.mark.parametrize(
+    ("devices", "buttons", "named"),
+    [
+        ("matrix", "select red green yellow blue", (False, True)),
+        ("matrix lcd", "select red green yellow blue", (False, True)),
+        ("lcd touch", "select", (True, False)),
+        ("lcd touch", "select red green yellow blue", (True, True)),
+    ],
+)
+def test_the_help_names_only_the_controls_that_are_wired(game, devices, buttons, named):
+    words = game._how_to_play_on(Wiring(frozenset(devices.split()), frozenset(buttons.split())))
+    assert ("LCD" in words, "colour button" in words) == named
