@@ -50,11 +50,15 @@ def doctor(config: Path | None, socket: Path | None) -> None:
 
 
 def _report(title: str, findings: "Iterable[Problem]") -> int:
-    problems = list(findings)
-    verdict = click.style("FAIL", "red", bold=True) if problems else click.style("ok  ", "green")
-    click.echo(f"{verdict}  {title}")
-    for problem in problems:
-        click.echo(f"      {printable(problem.what)}\n        fix: {printable(problem.fix)}")
+    """Returns how many of the findings are more than doubts."""
+    from funfair.daemon.doctor.problem import Doubt
+
+    found = list(findings)
+    problems = [each for each in found if not isinstance(each, Doubt)]
+    verdict = click.style("note", "yellow") if found else click.style("ok  ", "green")
+    click.echo(f"{click.style('FAIL', 'red', bold=True) if problems else verdict}  {title}")
+    for each in found:
+        click.echo(f"      {printable(each.what)}\n        fix: {printable(each.fix)}")
     return len(problems)
 
 
@@ -87,6 +91,8 @@ def boot_settings(config: Path | None, apply: bool, boot_dir: Path | None) -> No
         plan = boot.plan(needs, boot_dir or boot.BOOT_FOLDER, board)
         if plan.changes:
             print_table(("File", "Do", "Setting", "Why"), plan.changes)
+        if plan.doubts:
+            _report("Overlays", plan.doubts)
         if plan.clashes:
             clashes = "".join(f"\n  {clash.what}\n    fix: {clash.fix}" for clash in plan.clashes)
             raise boot.BootError(f"nothing was changed, as the wiring cannot work yet:{clashes}")
