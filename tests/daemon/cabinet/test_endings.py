@@ -64,7 +64,7 @@ def test_a_player_who_skips_the_ending_still_signs(tmp_path, button):
 
 def test_simon_plays_the_right_answer_to_its_end(tmp_path):
     slow = "games.simon-classic.step_seconds=2"
-    with Rig(tmp_path, "simon", "game=simon-classic", slow) as rig:
+    with Rig(tmp_path, "funfair", "game=simon-classic", slow) as rig:
         rig.do("start")
         rig.until(lambda: any(rig.get("leds").values()), step=0.1)
         (colour,) = (name for name, is_lit in rig.get("leds").items() if is_lit)
