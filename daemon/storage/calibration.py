@@ -1,12 +1,13 @@
 """What differs from build to build, kept in `calibration.json`."""
 
 import logging
+import threading
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 
-from funfair.daemon.storage.files import replace_file, set_aside
+from funfair.daemon.storage.state_file import DamagedError, JsonFile
 from funfair.drivers.core.driver import Driver
 from funfair.games.core.checks import nearest
 from funfair.games.engine.kinds import BUILT_IN
@@ -16,28 +17,42 @@ log = logging.getLogger(__name__)
 FORMAT_VERSION = 1
 
 
-class _Versioned(msgspec.Struct):
-    version: Annotated[int, msgspec.Meta(ge=1)]
-
-
-class _File(_Versioned, forbid_unknown_fields=True):
+class _Stored(msgspec.Struct, forbid_unknown_fields=True):
+    version: int
     real: dict[str, Any] = {}
     simulated: dict[str, Any] = {}  # apart, so that a try at the desk spoils no measurement
 
 
 class Calibrations:
+    """Any thread may use it."""
+
     def __init__(self, state_dir: Path) -> None:
-        self._path = state_dir / "calibration.json"
+        self._file = JsonFile(state_dir / "calibration.json", _Stored(FORMAT_VERSION))
+        self._lock = threading.Lock()
         self.problems: dict[str, str] = {}
 
     def restore(self, device: str, driver: Driver, simulated: bool) -> None:
         """If it cannot, the driver gets its defaults, and `problems` says why."""
+        with self._lock:
+            self._restore(device, driver, simulated)
+
+    def store(self, device: str, calibration: msgspec.Struct, simulated: bool) -> None:
+        """Raises `OSError` or `ValueError` if it cannot."""
+        with self._lock:
+            try:
+                stored = self._file.read()
+            except DamagedError:
+                stored = _Stored(FORMAT_VERSION)
+            kind = "simulated" if simulated else "real"
+            entries = {**getattr(stored, kind), device: calibration}
+            self._file.write(msgspec.structs.replace(stored, **{kind: entries}))
+
+    def _restore(self, device: str, driver: Driver, simulated: bool) -> None:
         if driver.Calibration is None:
             return
-        self.problems.pop(device, None)
         calibration = driver.default_calibration()
         try:
-            file = self._read()
+            file = self._file.read()
             entries = file.simulated if simulated else file.real
             if device in BUILT_IN and (typo := nearest(device, entries.keys() - BUILT_IN.keys())):
                 raise ValueError(f"there is no device {typo!r:.40}")
@@ -47,28 +62,12 @@ class Calibrations:
         except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
             driver.adopt(driver.default_calibration())
             self.problems[device] = (
-                f"{device} is not calibrated: {self._path}: {error}; mend the file and run "
-                f"`funfair reload`, or run `funfair calibrate {device}`"
+                f"{device} is not calibrated: {self._file.path}: {error}; mend the file and "
+                f"run `funfair reload`, or run `funfair calibrate {device}`"
             )
             log.warning("%s", self.problems[device])
-
-    def store(self, device: str, calibration: msgspec.Struct, simulated: bool) -> None:
-        """Raises `OSError` or `ValueError` if it cannot."""
-        try:
-            file = self._read()
-        except msgspec.MsgspecError:
-            log.warning("%s is damaged, and is now %s", self._path, set_aside(self._path))
-            file = _File(FORMAT_VERSION)
-        (file.simulated if simulated else file.real)[device] = calibration
-        replace_file(self._path, msgspec.json.format(msgspec.json.encode(file)) + b"\n")
-
-    def _read(self) -> _File:
-        if not self._path.exists():
-            return _File(FORMAT_VERSION)
-        text = self._path.read_text(encoding="utf-8-sig", errors="replace")
-        if (version := msgspec.json.decode(text, type=_Versioned).version) > FORMAT_VERSION:
-            raise ValueError(f"it is from a newer Funfair (format {version})")
-        return msgspec.json.decode(text, type=_File)
+        else:
+            self.problems.pop(device, None)
 
 
 def _convert(entry: Any, kind: type[msgspec.Struct]) -> msgspec.Struct:

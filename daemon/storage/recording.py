@@ -11,7 +11,8 @@ import PIL
 from msgspec import Struct
 
 from funfair.daemon import VERSION
-from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority
+from funfair.daemon.storage.disk import Disk
+from funfair.drivers.buses.gatekeeper import Priority
 from funfair.games.engine.kinds import as_recorded
 from funfair.games.engine.run import InitialState, Result, Run
 from funfair.games.kit import Event, Wiring
@@ -61,10 +62,19 @@ class End(Struct):
     picture_digest: int | None = None
 
 
+class _File(Struct):
+    """A play's file, and what has yet to go into it."""
+
+    game: str
+    unsaved: bytes = b""
+    saved_bytes: int = 0
+    path: Path | None = None
+
+
 class Recorder:
     """The game thread calls it; files are touched only on the `disk` gatekeeper."""
 
-    def __init__(self, folder: Path, disk: Gatekeeper) -> None:
+    def __init__(self, folder: Path, disk: Disk) -> None:
         self.megabytes = 0
         self.problem: str | None = None
         self._folder = folder
@@ -74,7 +84,7 @@ class Recorder:
         self._room = 0
         self._noted_at = self._written_at = 0.0
         self._unopened_game: str | None = None
-        self._path: Path | None = None
+        self._file: _File | None = None  # only the disk's thread uses it
 
     def begin(self, initial: InitialState) -> None:
         self._room = self._largest_file
@@ -129,17 +139,38 @@ class Recorder:
             self._room = 0  # cut off, rather than with a hole in it
 
     def _append(self, data: bytes, new_game: str | None) -> None:
+        if new_game is not None:
+            self._save()  # the last chance for the play before
+            if self._file and self._file.unsaved:
+                log.error("the recording of a play of %s is lost or cut off", self._file.game)
+            self._file = _File(new_game)
+        if self._file is not None:
+            self._file.unsaved += data
+            self._save()
+
+    def _save(self) -> None:
+        if (file := self._file) is None or not file.unsaved:
+            return
         try:
-            if new_game is not None:
-                self._path = self._folder / f"{self._make_room() + 1:06}-{new_game}.jsonl"
-            if self._path is not None:
-                with self._path.open("ab") as file:
-                    file.write(data)
-                self.problem = None
+            file.path = file.path or self._folder / f"{self._make_room() + 1:06}-{file.game}.jsonl"
+            with file.path.open("r+b" if file.saved_bytes else "wb") as opened:
+                opened.seek(file.saved_bytes)  # over whatever a failed write left
+                opened.write(file.unsaved)
+        except FileNotFoundError as error:  # deleted during the play, and no use without its start
+            self._file = None
+            self._report(error)
         except OSError as error:
-            self._path = None
-            self.problem = f"plays are not being recorded: {self._folder}: {error.strerror}"
-            log.error("%s", self.problem)
+            self._report(error)
+            self._disk.retry(self._save)
+        else:
+            file.saved_bytes += len(file.unsaved)
+            file.unsaved, self.problem = b"", None
+
+    def _report(self, error: OSError) -> None:
+        problem = f"plays are not being recorded: {self._folder}: {error.strerror}"
+        if problem != self.problem:
+            log.error("%s", problem)
+        self.problem = problem
 
     def _make_room(self) -> int:
         """Delete the oldest until a file of the largest size fits. Returns the newest's number."""

@@ -184,3 +184,12 @@ def test_a_short_play_is_written_once_and_only_if_wanted(tmp_path):
             assert recordings(tmp_path) == []
             rig.do("stop")
             assert len(recordings(tmp_path)) == megabytes
+
+
+def test_a_play_that_could_not_be_written_is_tried_again(tmp_path, lines):
+    (in_the_way := tmp_path / "recordings").write_text("")
+    with Rig(tmp_path, "maze") as rig:
+        roll_for(rig, 2)
+        assert "not being recorded" in rig.status["problems"][0]
+        in_the_way.unlink()
+    assert recordings(tmp_path)[0].read_text().splitlines() == lines
