@@ -1,12 +1,13 @@
 """Opening the SQLite file of plays: its formats, its transactions, and damage."""
 
+import contextlib
 import logging
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from funfair.daemon.storage.files import set_aside
+from funfair.daemon.storage.files import make_folder, move_into_place, set_aside
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +16,7 @@ T = TypeVar("T")
 FILE_NAME = "scores.sqlite3"
 FORMAT_VERSION = 2
 LOCK_WAIT_SECONDS = 1.0
+_STEPS_BETWEEN_LOOKS = 100_000  # of SQLite's virtual machine; a few milliseconds
 _FORMAT_1 = (
     """CREATE TABLE IF NOT EXISTS plays (
     play_id INTEGER PRIMARY KEY,
@@ -63,7 +65,6 @@ class ScoreDatabase:
         self._inode = 0
         self._connection: sqlite3.Connection | None = None
         self._openings = 0
-        self._checked = False
 
     def read(self, action: Callable[[], T]) -> T:
         """Run `action`, which may `query`, as one transaction."""
@@ -92,6 +93,20 @@ class ScoreDatabase:
         """It changes whenever another program may have changed the file."""
         return self._openings, self.query("PRAGMA data_version")[0][0]
 
+    def check(self, give_way: Callable[[], bool]) -> bool:
+        """Look at every page, within `read`. Returns False if it gave way before the end."""
+        connection = self._connect()
+        connection.set_progress_handler(give_way, _STEPS_BETWEEN_LOOKS)
+        try:
+            check_integrity(connection)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
+                raise
+            return False
+        finally:
+            connection.set_progress_handler(None, 0)
+        return True
+
     def close(self) -> None:
         connection, self._connection = self._connection, None
         if connection is not None:
@@ -103,7 +118,6 @@ class ScoreDatabase:
                 self.path.exists() and self.path.stat().st_ino == self._inode
             ):
                 self.close()  # the owner has removed it, or put another in its place
-                self._checked = False
             return self._starting_afresh_if_damaged(action)
         except (sqlite3.Error, OSError) as error:
             self.close()
@@ -126,8 +140,8 @@ class ScoreDatabase:
             return action()
 
     def _upgrade(self) -> None:
-        for steps in (_FORMAT_1, _FORMAT_2)[self.format :]:
-            for step in steps:
+        if self.format < FORMAT_VERSION:
+            for step in _FORMAT_2:
                 self.query(step)
         if self.query("PRAGMA user_version")[0][0] != FORMAT_VERSION:
             self.query(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -135,7 +149,8 @@ class ScoreDatabase:
     def _connect(self) -> sqlite3.Connection:
         if self._connection is not None:
             return self._connection
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.path.exists():
+            self._create()
         connection = sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
         connection.text_factory = lambda data: data.decode(errors="replace")
         self._connection = connection
@@ -146,9 +161,21 @@ class ScoreDatabase:
         connection.execute("PRAGMA synchronous = EXTRA")
         connection.execute("PRAGMA cache_size = -128")
         check_version(connection)
-        if not self._checked:
-            check_integrity(connection)
-            self._checked = True
         if self.format == 0:
-            self._transaction("BEGIN IMMEDIATE", self._upgrade)
+            raise sqlite3.DatabaseError("it is empty, or has no table of plays")
         return connection
+
+    def _create(self) -> None:
+        """Under another name at first, so that an empty file is always a sign of damage."""
+        make_folder((path := self.path.resolve()).parent)
+        draft = path.with_name(f"{path.name}.new")
+        draft.unlink(missing_ok=True)
+        steps = (*_FORMAT_1, *_FORMAT_2, f"PRAGMA user_version = {FORMAT_VERSION}")
+        with contextlib.closing(sqlite3.connect(draft)) as connection:
+            connection.executescript(
+                f"PRAGMA journal_mode = OFF; BEGIN; {';'.join(steps)}; COMMIT"
+            )
+        for ending in ("-journal", "-wal", "-shm"):  # SQLite would apply these to the new file
+            if (left := path.with_name(path.name + ending)).exists():
+                set_aside(left)
+        move_into_place(draft, path)

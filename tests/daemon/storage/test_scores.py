@@ -1,4 +1,5 @@
 import contextlib
+import os
 import sqlite3
 
 import msgspec
@@ -115,6 +116,23 @@ def test_a_damaged_file_is_set_aside(tmp_path, file, spoilt_from):
         aside.unlink()
     book.done(book.scores.sync())
     assert book.scores.problems == []
+
+
+@pytest.mark.parametrize("size", [0, 1, 100, 4096])
+def test_a_file_that_is_cut_short_is_reported(tmp_path, file, size):
+    run_sql(file, FORMAT_1)
+    file.write_bytes(file.read_bytes()[:size])
+    assert "damaged-1" in Book(tmp_path).scores.problems[0]
+
+
+def test_a_first_start_on_a_full_disk_leaves_no_file_that_looks_damaged(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        assert "No space" in Book(tmp_path).scores.write_problem
+    assert Book(tmp_path).scores.problems == []
 
 
 def test_a_newer_format_is_left_alone(tmp_path, file):
