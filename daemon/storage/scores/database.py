@@ -172,9 +172,7 @@ class ScoreDatabase:
         draft.unlink(missing_ok=True)
         steps = (*_FORMAT_1, *_FORMAT_2, f"PRAGMA user_version = {FORMAT_VERSION}")
         with contextlib.closing(sqlite3.connect(draft)) as connection:
-            connection.executescript(
-                f"PRAGMA journal_mode = OFF; BEGIN; {';'.join(steps)}; COMMIT"
-            )
+            connection.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {';'.join(steps)}; COMMIT")
         for ending in ("-journal", "-wal", "-shm"):  # SQLite would apply these to the new file
             if (left := path.with_name(path.name + ending)).exists():
                 set_aside(left)
