@@ -6,7 +6,7 @@ from typing import Protocol
 from msgspec import Struct, structs
 
 from funfair.daemon.storage.scores.file import ScoreFile
-from funfair.daemon.storage.scores.plays import Boards, Play
+from funfair.daemon.storage.scores.plays import Boards, Play, same_name
 
 
 class Change(Protocol):
@@ -74,8 +74,7 @@ class Blanking(Struct):
     plays_changed: int = 0
 
     def matches(self, player: str | None) -> bool:
-        """As in SQLite, only the letters A to Z match in either case."""
-        return (player or "").encode().lower() == self.player.encode().lower()
+        return player is not None and same_name(player, self.player)
 
     def show(self, boards: Boards) -> None:
         boards.rename(lambda play: self.matches(play.player), None)

@@ -3,9 +3,17 @@
 from msgspec import structs
 
 from funfair.daemon.storage.scores.database import ScoreDatabase
-from funfair.daemon.storage.scores.plays import LONGEST_NAME, RESTORED, Period, Play, earns_a_place
+from funfair.daemon.storage.scores.plays import (
+    LONGEST_NAME,
+    RESTORED,
+    Period,
+    Play,
+    earns_a_place,
+    same_name,
+)
 
 _LARGEST_ID = 2**62  # a larger one would leave no room to count on from it
+_FEW_PLAYS = 20_000  # reading so many one by one takes a few milliseconds
 _IS_SCORE = f"score BETWEEN -{2**53} AND {2**53} AND typeof(score) = 'integer'"
 _IS_LENGTH = "seconds BETWEEN 0 AND 1e9"
 # Null unless it is a date. Adding nothing turns 31 February into a day that exists.
@@ -19,6 +27,11 @@ _IN_PERIOD = (
     f" AND {_ENDED_AT} >= :since AND {_ENDED_AT} < :until"
 )
 _PLAYED_IN_PERIOD = f"{_IN_PERIOD} AND outcome IS NOT '{RESTORED}'"
+# With an OR in place of the UNION, SQLite would read every play.
+_AFTER_CLEARING = (
+    "play_id IN (SELECT play_id FROM plays WHERE play_id > :cleared"
+    " UNION ALL SELECT play_id FROM plays WHERE play_id < 1)"
+)
 _OF_GAME = "(:game IS NULL OR game = :game)"
 _PLAYER = f"nullif(substr(trim(player), 1, {LONGEST_NAME}), '')"
 
@@ -39,9 +52,12 @@ class ScoreFile(ScoreDatabase):
 
     def blank(self, player: str) -> int:
         """Returns how many plays had the name."""
-        sql = f"UPDATE plays SET player = NULL WHERE {_PLAYER} = :name COLLATE NOCASE"
-        self.query(sql, name=player)
-        return int(self.query("SELECT changes()")[0][0])
+        count = 0
+        for (name,) in self.query(f"SELECT DISTINCT {_PLAYER} FROM plays"):
+            if isinstance(name, str) and same_name(name, player):
+                self.query(f"UPDATE plays SET player = NULL WHERE {_PLAYER} = :name", name=name)
+                count += self.query("SELECT changes()")[0][0]
+        return count
 
     def clear(self, game: str | None, today_only: bool) -> None:
         """One row, so that it takes no longer with a million plays."""
@@ -60,16 +76,29 @@ class ScoreFile(ScoreDatabase):
             today=day is not None,
         )
         # A + keeps SQLite from choosing that column's index.
-        which = f"+game = :game AND {_PLAYED_IN_PERIOD}" if day else "game = :game"
+        which = "game = :game"
+        if day:
+            which = f"+game = :game AND {_PLAYED_IN_PERIOD}"
+        elif cleared and self.last_id() - cleared < _FEW_PLAYS:
+            which = f"+game = :game AND {_AFTER_CLEARING}"
         which += "" if earns_a_place(0, lowest_first) else " AND score != 0"
-        return self._plays(
-            f"WHERE ranked AND {which} AND {_IS_SCORE} AND +play_id NOT BETWEEN 1 AND :cleared"
-            f" ORDER BY score {'ASC' if lowest_first else 'DESC'}, play_id LIMIT :limit",
-            game=game,
-            cleared=cleared,
-            limit=limit,
+        which += " AND ranked AND +play_id NOT BETWEEN 1 AND :cleared"
+        values = {
+            "game": game,
+            "cleared": cleared,
+            "limit": limit,
             **(day._asdict() if day else {}),
-        )
+        }
+        order, sign = ("ASC", 1) if lowest_first else ("DESC", -1)
+        sql = f"WHERE {which} AND {_IS_SCORE} ORDER BY score {order} LIMIT :limit"
+        best = self._plays(sql, **values)
+        # Ties are settled here, since SQLite would first read every play that has the top score.
+        if best and len(best) == limit:
+            last = best[-1].score
+            sql = f"WHERE score = :last AND {which} ORDER BY play_id LIMIT :limit"
+            best = [play for play in best if play.score != last]
+            best += self._plays(sql, last=last, **values)
+        return sorted(best, key=lambda play: (sign * (play.score or 0), play.play_id))[:limit]
 
     def count(self, period: Period) -> int:
         sql = f"SELECT count(*) FROM plays WHERE {_PLAYED_IN_PERIOD}"

@@ -8,6 +8,7 @@ from funfair.daemon.storage.scores.plays import count_plays
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority
 
 PLAYS_AT_ONCE = 2000
+PAUSE_SECONDS = 2.0
 
 
 def damage_problem(file: ScoreFile) -> str | None:
@@ -20,8 +21,11 @@ def damage_problem(file: ScoreFile) -> str | None:
     return problem if aside else None
 
 
-class CellCheck:
-    """Reads every play, a few at a time, so that saving a new one never waits for long."""
+class Inspection:
+    """Checks the file's pages for damage, and then each play's cells.
+
+    With many plays that takes seconds, so it gives way whenever there is a play to save.
+    """
 
     def __init__(
         self,
@@ -30,20 +34,44 @@ class CellCheck:
         on_verdict: Callable[[str | None], object],
         on_error: Callable[[], object],
     ) -> None:
-        self.cancelled = False
+        self._cancelled = self._is_in_the_way = False
         self._file = file
         self._disk = disk
         self._on_verdict = on_verdict
         self._on_error = on_error
         self._count = 0
         self._first: int | None = None
-        self._go_on_from(-(2**63))
+        self._check_pages_soon()
+
+    def give_way(self) -> None:
+        """Any thread may call this, after it has queued a job for the disk."""
+        self._is_in_the_way = True
+
+    def cancel(self) -> None:
+        self._cancelled = self._is_in_the_way = True
+
+    def _check_pages_soon(self) -> None:
+        self._disk.post(self._check_pages, Priority.BULK)
+
+    def _check_pages(self) -> None:
+        self._is_in_the_way = False
+        if self._cancelled:
+            return
+        try:
+            is_done = self._file.read(lambda: self._file.check(lambda: self._is_in_the_way))
+        except StorageError:
+            self._on_error()
+            return
+        if is_done:
+            self._go_on_from(-(2**63))
+        else:
+            self._disk.call_later(PAUSE_SECONDS, self._check_pages_soon)
 
     def _go_on_from(self, play_id: int) -> None:
         self._disk.post(lambda: self._check(play_id), Priority.BULK)
 
     def _check(self, play_id: int) -> None:
-        if self.cancelled:
+        if self._cancelled:
             return
         try:
             spoilt, next_id = self._file.read(lambda: self._file.spoilt(play_id, PLAYS_AT_ONCE))

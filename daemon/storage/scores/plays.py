@@ -1,5 +1,6 @@
 """Plays, days and boards, with no I/O."""
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, NamedTuple, Self
@@ -26,6 +27,16 @@ class Play(Struct, frozen=True):
 def timestamp(moment: datetime) -> str:
     """As in `ended_at`. These sort as text. A moment with no time zone is in local time."""
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def same_name(one: str, other: str) -> bool:
+    """In any case, and however the accents are encoded. Turkish dots on an i are ignored."""
+    return _folded(one) == _folded(other)
+
+
+def _folded(name: str) -> str:
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return folded.replace("i\N{COMBINING DOT ABOVE}", "i").replace("\u0131", "i")
 
 
 def count_plays(count: int) -> str:

@@ -20,7 +20,7 @@ from funfair.daemon.storage.scores.changes import (
 )
 from funfair.daemon.storage.scores.database import FILE_NAME, StorageError
 from funfair.daemon.storage.scores.file import ScoreFile
-from funfair.daemon.storage.scores.inspection import CellCheck, damage_problem
+from funfair.daemon.storage.scores.inspection import Inspection, damage_problem
 from funfair.daemon.storage.scores.plays import (
     BOARD_PLACES,
     LONGEST_NAME,
@@ -72,7 +72,7 @@ class Scores:
         self._edition_read: object = None
         self._problems: dict[str, str | None] = dict.fromkeys(("file", "lost", "damage", "cells"))
         self._lost = 0
-        self._cell_check: CellCheck | None = None
+        self._inspection: Inspection | None = None
         self._retry: Timer | None = None
         self._retry_seconds = FIRST_RETRY_SECONDS
 
@@ -156,10 +156,13 @@ class Scores:
 
     def sync(self) -> Future[bool]:
         """Write what waits, and read what is new. The future says whether that worked."""
-        return self._disk.submit(self._sync, timeout=math.inf)
+        synced = self._disk.submit(self._sync, timeout=math.inf)
+        if self._unwritten and (inspection := self._inspection):
+            inspection.give_way()
+        return synced
 
     def ranking(self, game: str | None, limit: int, today: bool = False) -> Future[list[Play]]:
-        games = [name for name in self._lowest_wins if game in (None, name)]
+        games = [name for name in list(self._lowest_wins) if game in (None, name)]
 
         def rank() -> list[Play]:
             boards = self._file.read(lambda: self._read_boards(games, limit))
@@ -199,10 +202,11 @@ class Scores:
         def finish() -> None:
             if not self._sync() and (plays := self._unwritten_plays(None)):
                 log.error("%s could not be saved before the end", count_plays(len(plays)))
-            self._stop_checking_cells()
+            self._stop_inspecting()
             self._file.close()
 
         self._disk.post(finish)
+        self._stop_inspecting()
 
     def _new_play(
         self, game: str, outcome: str, score: int | None, seconds: float, player: str | None
@@ -274,7 +278,7 @@ class Scores:
             self._boards = boards
             self._changes += 1
         if edition != self._edition_read:
-            self._check_cells()
+            self._inspect()
         self._day_read, self._edition_read = boards.day, edition
         self._on_read()
 
@@ -306,14 +310,14 @@ class Scores:
         cause = f"no more than {MOST_UNWRITTEN:,} can wait to be saved"
         self._report("lost", f"the history has lost {count_plays(self._lost)}: {cause}")
 
-    def _check_cells(self) -> None:
-        self._stop_checking_cells()
+    def _inspect(self) -> None:
+        self._stop_inspecting()
         report = functools.partial(self._report, "cells")
-        self._cell_check = CellCheck(self._file, self._disk, report, on_error=self.sync)
+        self._inspection = Inspection(self._file, self._disk, report, on_error=self.sync)
 
-    def _stop_checking_cells(self) -> None:
-        if self._cell_check is not None:
-            self._cell_check.cancelled = True
+    def _stop_inspecting(self) -> None:
+        if self._inspection is not None:
+            self._inspection.cancel()
 
     def _report(self, topic: str, problem: str | None) -> None:
         if problem and problem != self._problems[topic]:

@@ -327,12 +327,71 @@ def test_plays_after_cleared_ones_were_deleted_reach_the_board(tmp_path, file):
 
 def test_a_blanked_name_goes_from_every_play_and_the_scores_stay(tmp_path):
     book = Book(tmp_path)
-    for score, player in enumerate(["RUD", " rud", "Zoë"]):
+    for score, player in enumerate(["RUD", " rud", "Zoë"], 1):
         book.add("maze", score, player=player)
     changes = book.scores.changes
     assert book.done(book.scores.blank("Rud")) == 2
-    assert (book.board(), book.scores.changes > changes) == ([2, 1, 0], True)
+    assert (book.board(), book.scores.changes > changes) == ([3, 2, 1], True)
     assert [play.player for play in book.scores.board("maze", True)] == ["Zoë", None, None]
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"),
+    [("Özlem", "özlem"), ("O\u0308zlem", "ÖZLEM"), ("Groß", "GROSS"), ("İpek", "ipek")],
+)
+def test_a_name_is_blanked_in_any_case_and_form(tmp_path, stored, typed):
+    book = Book(tmp_path)
+    for player in (stored, "Ozlem"):
+        book.add("maze", 1, player=player)
+    assert book.done(book.scores.blank(typed)) == 1
+    for each in (book, Book(tmp_path)):
+        assert [play.player for play in each.scores.board("maze", False)] == [None, "Ozlem"]
+
+
+MANY_TIES = """
+WITH RECURSIVE each(n) AS (SELECT 3 UNION ALL SELECT n + 1 FROM each WHERE n < 20000)
+INSERT INTO plays SELECT n, 'maze', 'won', 1 + n % 3, '2026-01-01T00:00:00Z', 1, 1 FROM each;
+"""
+
+
+def test_a_board_is_read_in_few_steps_despite_many_ties_or_a_clearing(file):
+    def best_ids():
+        return [
+            play.play_id for play in scores.read(lambda: scores.ranking("maze", False, 3, None))
+        ]
+
+    run_sql(file, FORMAT_1 + MANY_TIES)
+    scores = ScoreFile(file)
+    scores.write(lambda: None)
+    scores._connection.set_progress_handler(lambda: True, 5000)  # more steps than that fail
+    assert best_ids() == [2, 5, 8]
+    scores.write(lambda: (scores.clear(None, False), scores.add(Play(30000, "maze", "", 1, "", 1))))
+    assert best_ids() == [30000]
+
+
+def test_the_search_for_damage_holds_up_neither_the_start_nor_a_play(tmp_path, file, monkeypatch):
+    def as_a_play_ends(connection):
+        if not commits:
+            assert scores.bests == {"maze": 700}
+            commits.append(scores.add("maze", "won", 800, 1).commit)
+        check(connection)
+        finished.append(commits[0].done())
+
+    run_sql(file, FORMAT_1 + MANY_TIES)
+    check, commits, finished, time = database.check_integrity, [], [], FakeTime()
+    monkeypatch.setattr(database, "check_integrity", as_a_play_ends)
+    monkeypatch.setattr(database, "_STEPS_BETWEEN_LOOKS", 100)
+    (disk := Gatekeeper("disk", time)).start()
+    scores = Scores(tmp_path, disk, time.wall, {"maze": False})
+    scores.sync()
+    time.wait(5)
+    assert (finished, scores.problems) == ([True], [])
+
+
+def test_damage_that_no_board_touches_is_found_too(tmp_path, file):
+    run_sql(file, FORMAT_1 + MANY_TIES + "CREATE INDEX unused ON plays (seconds)")
+    file.write_bytes(file.read_bytes()[:-4096] + b"\xa5" * 4096)
+    assert "damaged-1" in Book(tmp_path).scores.problems[0]
 
 
 def test_text_that_is_not_unicode_holds_up_no_later_play(tmp_path):
