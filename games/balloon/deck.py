@@ -61,3 +61,4 @@ PLAYER_CARDS = tuple(
 )
 DECK = EFFECT_CARDS + PLAYER_CARDS
 BY_CODE = {card.code: card for card in DECK}
+PANEL_PROPS = {"deck": [card._asdict() for card in DECK], "empty_slot": EMPTY_SLOT}

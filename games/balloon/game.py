@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from funfair.games.balloon import tracks
 from funfair.games.balloon.bellows import Bellows
 from funfair.games.balloon.dealer import Dealer
-from funfair.games.balloon.deck import BY_CODE, PLAYER_CARDS, Card, Kind
+from funfair.games.balloon.deck import BY_CODE, PANEL_PROPS, PLAYER_CARDS, Card, Kind
 from funfair.games.balloon.prompt import prompt
 from funfair.games.balloon.rules import FULL, JUST_OVER_FULL, MODES, PLAYER_COUNTS, Move, Table
 from funfair.games.balloon.scene import Choice, Scene, State
@@ -33,6 +33,7 @@ class Balloon(Game[BalloonSettings]):
     tracks = tracks.ALL
     rules_version = 2
     shows_result = True
+    panel_props = PANEL_PROPS
 
     def __init__(self, stage: Stage, settings: BalloonSettings) -> None:
         from funfair.games.balloon.presenter import Presenter  # only the chosen game loads its art

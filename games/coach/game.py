@@ -110,6 +110,7 @@ class Coach(Game[CoachSettings]):
             "score": self.score,
             "prompt": self._prompt() if playing else None,
             "controls": ["shake"],
+            "shake_now": playing and helm.state is State.MUTINY,
         }
 
     @property

@@ -10,6 +10,9 @@ KEYS = {
     "clear": (6, 190, 84, 44),
     "ok": (94, 190, 84, 44),
 }
+PANEL_PROPS = {
+    "keypad": {key: {"x": x + w // 2, "y": y + h // 2} for key, (x, y, w, h) in KEYS.items()}
+}
 
 
 def key_at(x: int, y: int) -> str | None:

@@ -6,6 +6,7 @@ from funfair.games.kit import Event, Needs, Press, Release, Stage, Timer, Touch,
 from funfair.games.kit.duel import Duel
 from funfair.games.mastermind import console, sounds
 from funfair.games.mastermind.cyphers import Cypher
+from funfair.games.mastermind.entry import PANEL_PROPS
 from funfair.games.mastermind.prompt import prompt
 from funfair.games.mastermind.rules import MESSAGES, ComputerSide, Side
 from funfair.games.mastermind.settings import MastermindSettings
@@ -26,6 +27,7 @@ class Mastermind(Duel[MastermindSettings]):
     Settings = MastermindSettings
     tracks = sounds.TRACKS
     lowest_score_wins = True
+    panel_props = PANEL_PROPS
     rules_version = 3
 
     def __init__(self, stage: Stage, settings: MastermindSettings) -> None:

@@ -3,6 +3,7 @@
 from funfair.games.kit import Event, Game, Needs, Stage, Wiring
 from funfair.games.mastermind import console, sounds
 from funfair.games.mastermind.cyphers import DIGITS, LENGTH, Cypher, Guess, judge
+from funfair.games.mastermind.entry import PANEL_PROPS
 from funfair.games.mastermind.prompt import prompt
 from funfair.games.mastermind.settings import SoloSettings
 from funfair.games.mastermind.view import View
@@ -16,6 +17,7 @@ class MastermindSolo(Game[SoloSettings]):
     )
     Settings = SoloSettings
     lowest_score_wins = True
+    panel_props = PANEL_PROPS
     rules_version = 2
     shows_result = True
     _offered_unasked = False
