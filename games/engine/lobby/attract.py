@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from funfair.games.engine.lobby import captions
 from funfair.games.engine.lobby.boards import BOARD_SECONDS, BoardPicture, Place
 from funfair.games.engine.lobby.picture import Picture
 from funfair.games.engine.lobby.posters import HELP_SECONDS, HowToPlay, MoreGames, Poster
@@ -25,6 +26,7 @@ class Page(NamedTuple):
     """The cabinet's own, at each step. It also stands in for a game that raises."""
     role: Role | None = None
     """The game's method that shows this page, if it has one."""
+    caption: str = ""
 
 
 def pages_of(
@@ -39,17 +41,17 @@ def pages_of(
         yield Page(name, "demo", POSTER_SECONDS, poster)
     words = partial(HowToPlay, game.title, game.how_to_play)
     if game.show_help is not Game.show_help:
-        yield Page(name, "help", HELP_SECONDS, words, "show_help")
+        yield Page(name, "help", HELP_SECONDS, words, "show_help", game.how_to_play)
     elif game.how_to_play:
-        yield Page(name, "help", HELP_SECONDS, words)
+        yield Page(name, "help", HELP_SECONDS, words, caption=game.how_to_play)
     shown: Sequence[Place] = ()
     for label, places in boards:
         if places and places != shown:  # on a first day, the two boards are the same
             shown = places
-            yield Page(
-                name, label, BOARD_SECONDS, partial(BoardPicture, game.title, label, (*places,))
-            )
+            picture = partial(BoardPicture, game.title, label, (*places,))
+            yield Page(name, label, BOARD_SECONDS, picture, caption=captions.board(label, places))
 
 
 def more_games(after: str, titles: Sequence[str]) -> Page:
-    return Page(after, "more games", MORE_GAMES_SECONDS, partial(MoreGames, tuple(titles)))
+    picture, caption = partial(MoreGames, tuple(titles)), captions.more_games(titles)
+    return Page(after, "more games", MORE_GAMES_SECONDS, picture, caption=caption)

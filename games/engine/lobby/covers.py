@@ -18,6 +18,7 @@ class Notice(Struct, frozen=True):
     heading: str
     text: str = ""
     prompt: str = ""
+    caption: str = ""  # the same in whole sentences, for the status
 
     @property
     def words(self) -> str:
@@ -47,6 +48,7 @@ class Banner(Struct, frozen=True):
     text: str
     words: str = ""
     brief: str = ""  # shown instead where the text would take two lines
+    caption: str = ""
 
     def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image:
         canvas = Canvas(size)

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from funfair.games.core.events import Event, Tilt
 from funfair.games.core.ports import Port, Sound
 from funfair.games.engine.host import LobbyHost
-from funfair.games.engine.lobby import attract
+from funfair.games.engine.lobby import attract, captions
 from funfair.games.engine.lobby.boards import Place
+from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.covers import Banner, Notice
 from funfair.games.engine.lobby.picture import STEP_SECONDS
 from funfair.games.engine.lobby.posters import Poster
+from funfair.games.engine.output_set import Cover
 from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Director, Scene, with_more
 from funfair.games.kit.peer import PeerWaiting
 
@@ -36,9 +38,15 @@ class Dark(Scene):
 class Closed(Dark):
     screen = "closed"
 
+    def caption(self, cover: Cover | None, details: Details) -> str:
+        return captions.CLOSED
+
 
 class Blank(Dark):
     screen = "blank"
+
+    def caption(self, cover: Cover | None, details: Details) -> str:
+        return captions.ASLEEP
 
     def heard(self, event: Event) -> None:
         if event.by_player:
@@ -100,7 +108,10 @@ class Title(Scene):
         engine = self.engine
         if trouble := engine.trouble(engine.game):
             prompt = "select: other games" if self._can_select else ""
-            return Notice("check", trouble.device.replace("_", " "), prompt), math.inf
+            caption = captions.joined(
+                captions.down(trouble.device), prompt and captions.OTHER_GAMES
+            )
+            return Notice("check", trouble.device.replace("_", " "), prompt, caption), math.inf
         if self._notice and now < self.since + NOTICE_SECONDS:
             return self._notice, self.since + NOTICE_SECONDS
         if not self._run.open:
@@ -111,6 +122,15 @@ class Title(Scene):
         if now >= hint_ends - HINT_SECONDS:
             return Banner("select: more", brief="select >"), hint_ends
         return None, hint_ends - HINT_SECONDS
+
+    def caption(self, cover: Cover | None, details: Details) -> str:
+        if isinstance(cover, Notice) and cover is not self._notice:
+            return cover.caption
+        return captions.joined(
+            cover.caption if isinstance(cover, Notice) else "",
+            captions.invitation(details, self.engine.setup.games),
+            captions.prompt(details) or captions.START,
+        )
 
     def _next_game(self) -> str | None:
         others = [name for name in self.engine.games_that_can_run() if name != self.engine.game]
@@ -192,6 +212,10 @@ class Attract(Scene):
             return UNCOVERED
         step = int((now - self._turned_at) / STEP_SECONDS + 1e-6)
         return self._page.picture(step), self._turned_at + (step + 1) * STEP_SECONDS
+
+    def caption(self, cover: Cover | None, details: Details) -> str:
+        title = self.engine.setup.games[self._page.game].title
+        return captions.joined(captions.on_show(title), self._page.caption)
 
     def details(self) -> bytes:
         return self._details

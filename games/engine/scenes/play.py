@@ -6,9 +6,11 @@ from funfair.games.core.events import Event, Press, Release, Touch
 from funfair.games.core.ports import Port
 from funfair.games.engine.directions import Directions
 from funfair.games.engine.host import LobbyHost
-from funfair.games.engine.lobby import initials
+from funfair.games.engine.lobby import captions, initials
 from funfair.games.engine.lobby.boards import BoardPicture
+from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.covers import Banner, Notice, ResultCard
+from funfair.games.engine.output_set import Cover
 from funfair.games.engine.run import Paused, Result
 from funfair.games.engine.scenes.scene import (
     DEAF_SECONDS,
@@ -33,9 +35,10 @@ RESULT_CARD_SECONDS = 5.0
 RESULT_TURN_SECONDS = 7.0
 PAGES_OF_A_CARD = 4  # in which it shows a long outcome
 
+EMPTYING = Banner("emptying balloon", caption=captions.EMPTYING)
 AFTERWARDS = {
-    "abandoned": Notice("game ended", "nobody was playing"),
-    "error": Notice("sorry", "the game broke"),
+    "abandoned": Notice("game ended", "nobody was playing", caption=captions.ABANDONED),
+    "error": Notice("sorry", "the game broke", caption=captions.BROKE),
 }
 
 
@@ -120,8 +123,22 @@ class Play(Scene):
         if self.phase == "paused":
             return self._pause_notice(left), until
         if left is not None:
-            return Banner(f"play on? {left}", words=f"End {left}"), until
-        return Banner("emptying balloon") if self._air_waits else None, until
+            caption = captions.countdown(left)
+            return Banner(f"play on? {left}", words=f"End {left}", caption=caption), until
+        return EMPTYING if self._air_waits else None, until
+
+    def caption(self, cover: Cover | None, details: Details) -> str:
+        if (result := self._run.result) is not None:
+            signs = self._initials_at < math.inf
+            return captions.joined(
+                captions.result(*result),
+                captions.NEW_BEST if self._is_new_best(result) else "",
+                _what_next(self.engine, details, captions.INITIALS_NEXT if signs else ""),
+            )
+        if isinstance(cover, Notice):
+            return captions.joined(cover.caption, captions.whose_turn(details))
+        news = cover.caption if isinstance(cover, Banner) else ""
+        return captions.joined(news, captions.playing(details, self.engine.setup.games))
 
     @property
     def _patience(self) -> float:
@@ -146,11 +163,14 @@ class Play(Scene):
 
     def _pause_notice(self, seconds_left: int | None) -> Notice:
         countdown = "" if seconds_left is None else f"ends in {seconds_left}"
+        warning = captions.countdown(seconds_left)
         if trouble := self.engine.trouble(self.engine.game):
-            return Notice("check", countdown or trouble.device.replace("_", " "))
+            caption = captions.joined(captions.down(trouble.device), warning)
+            return Notice("check", countdown or trouble.device.replace("_", " "), caption=caption)
         because = self._run.paused_because or ""
         told = "" if because == BY_REQUEST or because.endswith(" is down") else because
-        return Notice("paused", countdown or told, "press start")
+        caption = captions.joined(captions.paused(told), warning)
+        return Notice("paused", countdown or told, "press start", caption)
 
     def _result_card(self, result: Result, now: float) -> Covering:
         first = self._ended_at + RESULT_CARD_AFTER_SECONDS
@@ -158,12 +178,14 @@ class Play(Scene):
         turn = first + turns * RESULT_TURN_SECONDS
         if now + 1e-6 >= turn + RESULT_CARD_SECONDS:
             return None, turn + RESULT_TURN_SECONDS
-        best = self.engine.host.best(self.engine.game)
-        is_new_best = result.score is not None and self._run.best != best == result.score
         page_seconds = RESULT_CARD_SECONDS / PAGES_OF_A_CARD
         page = (now - turn + 1e-6) // page_seconds
-        card = ResultCard(*result, is_new_best, int(turns * PAGES_OF_A_CARD + page))
+        card = ResultCard(*result, self._is_new_best(result), int(turns * PAGES_OF_A_CARD + page))
         return card, turn + (page + 1) * page_seconds
+
+    def _is_new_best(self, result: Result) -> bool:
+        best = self.engine.host.best(self.engine.game)
+        return result.score is not None and self._run.best != best == result.score
 
 
 class Initials(Scene):
@@ -241,6 +263,13 @@ class Initials(Scene):
         places = tuple(self._lobby.board(game, today=label == "today"))
         return BoardPicture(self.engine.setup.games[game].title, label, places, None), math.inf
 
+    def caption(self, cover: Cover | None, details: Details) -> str:
+        engine = self.engine
+        said = captions.initials(self._entry, "select" in engine.setup.wiring.buttons)
+        if self._entry.complete:
+            return captions.joined(said, _what_next(engine, details))
+        return captions.joined(said, captions.invitation(details, engine.setup.games))
+
     def details(self) -> bytes:
         entry = self._entry
         letter = None if entry.complete else entry.letter
@@ -249,6 +278,15 @@ class Initials(Scene):
     def _beep(self, notes: tuple[tuple[float, float], ...]) -> None:
         if (buzzer := self.engine.host.drivers.get("buzzer")) is not None:
             buzzer.play(notes)
+
+
+def _what_next(engine: Director, details: Details, instead: str = "") -> str:
+    trouble = engine.trouble(engine.game)
+    again = captions.down(trouble.device) if trouble else captions.AGAIN
+    return captions.joined(
+        captions.invitation(details, engine.setup.games),
+        instead or again,
+    )
 
 
 def _board_reached(lobby: LobbyHost, game: str) -> str | None:

@@ -8,6 +8,7 @@ import msgspec
 
 from funfair.games.core.events import Event, Press, Release
 from funfair.games.engine.host import DeviceDownError, Host, LobbyHost, Setup
+from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.covers import Notice
 from funfair.games.engine.lobby.posters import Backdrop
 from funfair.games.engine.output_set import Cover
@@ -97,6 +98,10 @@ class Scene:
 
     def covering(self, now: float) -> Covering:
         return UNCOVERED
+
+    def caption(self, cover: Cover | None, details: Details) -> str:
+        """What is on show, in sentences. `cover` is what `covering` last gave."""
+        return ""
 
     def details(self) -> bytes:
         run = self.engine.runner.run

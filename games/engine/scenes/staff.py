@@ -4,7 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from funfair.games.engine.lobby import captions
+from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.staff import Controls, Menu
+from funfair.games.engine.output_set import Cover
 from funfair.games.engine.scenes.scene import Covering, Director, Scene, with_more
 
 PATIENCE_SECONDS = 60.0
@@ -54,6 +57,9 @@ class Staff(Scene):
 
     def covering(self, now: float) -> Covering:
         return self._menu.picture(now - self._moved_at), now + 0.1
+
+    def caption(self, cover: Cover | None, details: Details) -> str:
+        return captions.staff(self._menu.picture(0))
 
     def details(self) -> bytes:
         picture = self._menu.picture(0)
