@@ -1,28 +1,20 @@
-"""Looks after the game that `--game` names: it notices each save, and ends an endless loop."""
+"""Notices each save of the file that `--game` names."""
 
 import logging
-import sys
 import threading
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 
 import watchfiles
 
-from funfair.daemon.config.game_file import MODULE, GameFile
-from funfair.daemon.runaway import interrupt
-from funfair.drivers.buses.gatekeeper import Gatekeeper
+from funfair.daemon.config.game_file import GameFile
 
 LOOK_MILLISECONDS = 250
-RUNAWAY_SECONDS = 1.0  # sooner than the supervisor gives the daemon up
 
 
 class GameWatch:
-    def __init__(
-        self, file: GameFile, game_thread: Gatekeeper, reload: Callable[[], Future[None]]
-    ) -> None:
+    def __init__(self, file: GameFile, reload: Callable[[], Future[None]]) -> None:
         self._file = file
-        self._game_thread = game_thread
         self._reload = reload
         self._closing = threading.Event()
         self._reloading: Future[None] | None = None
@@ -45,14 +37,5 @@ class GameWatch:
             yield_on_timeout=True,
             stop_event=self._closing,
         ):
-            if self._game_thread.busy_seconds > RUNAWAY_SECONDS:
-                self._end_runaway()
             if (self._reloading is None or self._reloading.done()) and self._file.has_changed:
                 self._reloading = self._reload()
-
-    def _end_runaway(self) -> None:
-        for thread in threading.enumerate():
-            if thread.name == self._game_thread.name and thread.ident is not None:
-                stack = traceback.walk_stack(sys._current_frames()[thread.ident])
-                if any(frame.f_globals.get("__name__") == MODULE for frame, _ in stack):
-                    interrupt(thread.ident)

@@ -1,5 +1,6 @@
 """The daemon's life as a process: start, reload, signals and a tidy end."""
 
+import atexit
 import contextlib
 import gc
 import logging
@@ -13,10 +14,10 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from funfair.daemon import VERSION, safe_off
+from funfair.daemon import VERSION, runaway, safe_off
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.cabinet.workshop import Workshop
-from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config.catalogue import installed_games, leave_out
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Config, Source, load_config
 from funfair.daemon.control.listener import Listener
@@ -28,6 +29,7 @@ from funfair.daemon.control.venue_methods import VenueMethods
 from funfair.daemon.control.workshop_methods import WorkshopMethods
 from funfair.daemon.logs import Log
 from funfair.daemon.storage.files import mark_in_use
+from funfair.daemon.storage.stuck_games import StuckGames
 from funfair.daemon.supervisor import Supervisor, systemd_notifier
 from funfair.drivers.buses.gatekeeper import RealTime
 from funfair.drivers.buses.gpio_chip import persistent_outputs_problem
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 FIRST_TRY_SECONDS = 8.0
+RUNAWAY_SECONDS = 4.0  # by then an endless loop has been broken off, or has been noted
 STEP_SECONDS = 1.5  # for each step of shutting down; a stuck thread is left behind
 # A thread that wakes waits this long for a busy one to hand over the GIL. Python's own is 5 ms.
 SWITCH_INTERVAL_SECONDS = 0.0005
@@ -71,11 +74,15 @@ class Service:
         self._notify = systemd_notifier()
         self._source = source
         self._game_file = game_file
-        self._load_config = game_file.load_config if game_file else load_config
+        self._read_config = game_file.load_config if game_file else load_config
         self._broken: BrokenError | None = None
         self._socket_path = socket_path
+        self._stuck_games = StuckGames(state_dir)
+        if culprit := runaway.note.open(Path(f"{socket_path}.stuck")):
+            self._stuck_games.blame(culprit)
+        atexit.register(runaway.note.close)
         try:
-            config = self._load_config(source)
+            config = self._load_config()
         except ConfigError as error:
             self._notify(f"STATUS={error.args[0]}")
             raise
@@ -93,7 +100,8 @@ class Service:
         safe_off.leave_note(socket_path, config.devices)
         self.cabinet = Cabinet(config, RealTime(), state_dir, seed, self._supervisor.devices_in_use)
         self._supervisor.cabinet = self.cabinet
-        self._workshop = Workshop(self.cabinet, self._supervisor.devices_in_use)
+        self._workshop = Workshop(self.cabinet)
+        self.cabinet.lobby.bring_back = lambda: self._main.submit(self._bring_back)
 
     def run(self, on_ready: Callable[[], object] = lambda: None) -> None:
         """Returns after a signal that ends it. Raises `BrokenError` if it cannot go on."""
@@ -106,12 +114,13 @@ class Service:
             WorkshopMethods(self._workshop),
         ]
         server = Server(self._listener.socket, interfaces, RealTime())
+        cabinet.game.on_stop_button = server.cancel_calls_soon
         watching = contextlib.ExitStack()
         try:
             if self._game_file is not None:
                 from funfair.daemon.game_watch import GameWatch
 
-                watch = GameWatch(self._game_file, cabinet.game.thread, self._saved)
+                watch = GameWatch(self._game_file, self._saved)
                 watching.callback(watch.close)
             self._wait_for([cabinet.loaded], FIRST_TRY_SECONDS)
             self._open()
@@ -127,7 +136,7 @@ class Service:
                 raise self._broken
         finally:
             self._notify("STOPPING=1")
-            self._end_play("shutting down")
+            self._end_play("shutting down", STEP_SECONDS)
             watching.close()
             server.close()
             self._close_hardware()
@@ -136,6 +145,17 @@ class Service:
             self._wait_for([cabinet.disk.closed], 5)
             self._listener.close()
             self._log.drain()
+
+    def _load_config(self) -> Config:
+        leave_out(self._stuck_games.review())
+        config = self._read_config(self._source)
+        config.warnings.extend(filter(None, [self._stuck_games.problem]))
+        return config
+
+    def _bring_back(self) -> None:
+        if self._stuck_games.review():
+            self._stuck_games.forgive()
+            self._reload()
 
     def _reload_soon(self) -> Future[None]:
         return self._main.submit(self._reload)
@@ -152,13 +172,13 @@ class Service:
 
     def _reload(self) -> None:
         try:
-            config = self._load_config(self._source)
+            config = self._load_config()
         except ConfigError as error:
             log.error("not reloaded, and the running config stays: %s", error)
             raise
         self._notify(f"RELOADING=1\nMONOTONIC_USEC={time.monotonic_ns() // 1000}")
         try:
-            if not self._end_play("reloading its config"):
+            if not self._end_play("reloading its config", RUNAWAY_SECONDS):
                 raise BrokenError("the game does not answer")
             self._adopt(config)
             self._open()
@@ -197,10 +217,11 @@ class Service:
         if error := opened.exception():
             raise BrokenError(f"the games could not be started: {error!r}") from error
 
-    def _end_play(self, because: str) -> bool:
+    def _end_play(self, because: str, seconds: float) -> bool:
         self.cabinet.hardware.halt()  # at once, even if the game thread is stuck
-        self._wait_for([self._workshop.abort(because)], STEP_SECONDS)
-        return self._wait_for([self.cabinet.game.close(because)], STEP_SECONDS)
+        closed = self.cabinet.game.close(because)
+        self._wait_for(self._workshop.abort(because), STEP_SECONDS)
+        return self._wait_for([closed], seconds)
 
     def _close_hardware(self) -> None:
         self._wait_for(self.cabinet.hardware.close_drivers(), STEP_SECONDS)
@@ -241,7 +262,7 @@ class Service:
         cabinet = self.cabinet
         cabinet.hardware.halt()
         procedure = self._workshop.abort("Funfair was suspended")
-        self._wait_for([procedure, cabinet.game.interrupt("suspended")], STEP_SECONDS)
+        self._wait_for([*procedure, cabinet.game.interrupt("suspended")], STEP_SECONDS)
         if self._wait_for(cabinet.hardware.switch_off(), STEP_SECONDS):
             signal.raise_signal(signal.SIGSTOP)
         else:

@@ -1,4 +1,4 @@
-"""The main thread's watch: it marks hung buses, and pings systemd's watchdog."""
+"""The main thread's watch: it marks hung buses, breaks endless loops, and pings the watchdog."""
 
 import functools
 import gc
@@ -7,6 +7,7 @@ import math
 import os
 from collections.abc import Callable, Collection
 
+from funfair.daemon import runaway
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Timer
 
@@ -56,33 +57,41 @@ class Supervisor:
         main.post(self._begin_pinging)
 
     def devices_in_use(self, devices: Collection[str]) -> None:
-        """Any thread. It is called before the first command to those devices."""
+        """On the game thread, before the first command to those devices."""
         usual = self._usual_watchdog_usec
         wanted = min(usual, LOAD_WATCHDOG_USEC) if self._has_a_load(devices) else usual
         if wanted != self._watchdog_usec:
             self._watchdog_usec = wanted
             self._notify(f"WATCHDOG_USEC={wanted}")
-        self._collection_due = True  # by the screen, or the wiring, that has just been left
-        self._tick_seconds = BUSY_TICK_SECONDS if devices else IDLE_TICK_SECONDS
-        self._main.post(self.tick)
+        self._main.post(lambda: self._screen_changed(bool(devices)))
 
     def tick(self) -> None:
         """Look at everything now, and again on the next beat."""
-        now = self._main.now()
         if self._timer is not None:
             self._timer.cancel()
-        period = min(self._tick_seconds, self._watchdog_usec / 4e6 or math.inf)
+        usual = min(self._tick_seconds, self._watchdog_usec / 4e6 or math.inf)
+        hung = self.cabinet is not None and self.cabinet.game.thread.hung
+        period = min(usual, runaway.LOOK_SECONDS) if hung else usual
         self._timer = self._main.call_at(self._main.next_beat(period), self._beat)
         if (cabinet := self.cabinet) is None:
             return
         cabinet.hardware.mark_hung_buses()
-        cabinet.game.meter.tick(now)
-        vital = [cabinet.game.thread, *(b for b in cabinet.hardware.buses if b.name == "gpio")]
-        if self._pinging and not any(thread.hung for thread in vital):
+        cabinet.game.meter.tick(self._main.now())
+        # A call that may yet be broken off is no reason for a restart.
+        game_is_alive = cabinet.game.look_for_a_runaway()
+        if game_is_alive:
+            runaway.note.all_is_well(2.5 * usual)  # the watchdog waits for 4 such beats
+        gpio_hangs = any(bus.hung for bus in cabinet.hardware.buses if bus.name == "gpio")
+        if self._pinging and game_is_alive and not gpio_hangs:
             self._notify("WATCHDOG=1")
         if (line := _status_line(cabinet)) != self._status_line:
             self._status_line = line
             self._notify(f"STATUS={line}")
+
+    def _screen_changed(self, is_busy: bool) -> None:
+        self._collection_due = True  # of the screen, or the wiring, that has just been left
+        self._tick_seconds = BUSY_TICK_SECONDS if is_busy else IDLE_TICK_SECONDS
+        self.tick()
 
     def _has_a_load(self, devices: Collection[str]) -> bool:
         wired = self.cabinet.hardware.settings if self.cabinet else {}

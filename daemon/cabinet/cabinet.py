@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from funfair.daemon import VERSION
+from funfair.daemon import VERSION, runaway
 from funfair.daemon.cabinet.game_thread import GameThread
 from funfair.daemon.cabinet.hardware import Hardware
 from funfair.daemon.cabinet.host import CabinetHost
@@ -27,8 +27,6 @@ log = logging.getLogger(__name__)
 
 LOOK_AT_THE_CLOCK_SECONDS = 5.0
 VENUE_PROBLEM_SECONDS = 30.0  # a bridge that has died cannot take its problems back
-STUCK_SECONDS = 2.0
-GAME_IS_STUCK = "the game does not return from a call; restart Funfair"
 
 
 def _lowest_wins() -> dict[str, bool]:
@@ -74,7 +72,8 @@ class Cabinet:
         self._lowest_wins.update(_lowest_wins())  # a game's file may have been saved
         self._overrides.read_again()
         self.lobby.configure(config.top.volume)
-        self._opener.hours = config.top.hours
+        # Only the game thread changes the opener.
+        self.game.thread.post(lambda: setattr(self._opener, "hours", config.top.hours))
         self._recorder.megabytes = config.top.recordings_megabytes
 
     def wire_up(self) -> None:
@@ -90,17 +89,24 @@ class Cabinet:
             game.thread,
         )
         self._host.adopt(hardware, self.lobby.brightness_percent)
-        self.hardware.set_volume(self.lobby.volume)
-        self.hardware.start()
+        self.lobby.restore_volume()
+        hardware.held.on_long_hold = game.stop_by_button
+        hardware.start()
 
-    def open(self, game: str | None = None) -> Future[None]:
-        self.hardware.set_volume(self.lobby.volume)
+    def open(self) -> Future[None]:
+        self.lobby.restore_volume()
         self.scores.sync()  # the owner may have mended the file
-        setup = self.config.setup._replace(first_game=game or self.config.setup.first_game)
+        setup = self.config.setup
 
-        def make_engine() -> Engine:
+        def make_engine(game: str | None) -> Engine:
             self._look_at_the_clock()
-            return Engine(setup, self._host, self.time.now, self.lobby, self._opener.is_open)
+            chosen, is_open = (
+                setup._replace(first_game=game or setup.first_game),
+                self._opener.is_open,
+            )
+            return Engine(
+                chosen, self._host, self.time.now, self.lobby, is_open, runaway.note.name_game
+            )
 
         return self.game.open(make_engine)
 
@@ -131,7 +137,7 @@ class Cabinet:
             *(venue_problems if self.time.now() < lapse_at else ()),
             *self.hardware.held.problems,
             *snapshot.problems,
-            GAME_IS_STUCK if self.game.thread.busy_seconds > STUCK_SECONDS else None,
+            self.game.problem,
         )
         return {
             "name": self.config.top.name,

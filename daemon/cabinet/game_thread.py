@@ -5,14 +5,20 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from funfair.daemon.cabinet.host import CabinetHost, LastResult
+from funfair.daemon.cabinet.hardware import Tap
+from funfair.daemon.cabinet.host import CabinetHost, LastResult, Stop
 from funfair.daemon.cabinet.meter import Meter
-from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority, Time, Timer
+from funfair.daemon.runaway import CALL_SECONDS, NeverReturnsError, Watch, note
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Job, Priority, Time, Timer
 from funfair.games.core.events import StoredBests
 from funfair.games.engine import Engine, Phase, ScreenName, WrongPhaseError
 from funfair.games.kit import Event, Press, Reading, Release
 
 COMMIT_WAIT_SECONDS = 0.5
+STUCK_SECONDS = 2.0
+# A press that is reported this soon after a stop was made before it, and was being debounced.
+LATE_PRESS_SECONDS = 0.05
+CANCELLED = "a stop has cancelled this request"
 
 
 class Snapshot(NamedTuple):
@@ -27,52 +33,106 @@ class Snapshot(NamedTuple):
     problems: tuple[str, ...] = ()
 
 
+class _Thread(Gatekeeper):
+    capacity = 1024
+
+    def _run(self, job: Job) -> None:
+        try:
+            super()._run(job)
+        except NeverReturnsError:  # the call returned just as it was being broken off
+            self._busy_since = None
+
+
 class GameThread:
-    """Any thread may call the public methods."""
+    """Only this thread touches the engine. Any thread may call the public methods.
+
+    The service owns the engine, and alone calls `open` and `close`. A self-test only borrows the
+    hardware, with `lend` and `take_back`. A `close` ends the loan, so a late return does nothing.
+    """
 
     def __init__(self, host: CabinetHost, time: Time) -> None:
         self.host = host
-        self.thread = Gatekeeper("game", time)
-        self.thread.capacity = 1024
+        self.thread = _Thread("game", time)
+        self.watch: Watch | None = None
         self.snapshot = Snapshot()
         self.meter = Meter(time.now())
+        self.on_stop_button: Callable[[], object] = lambda: None
         self._engine: Engine | None = None
+        self._make_engine: Callable[[str | None], Engine]
         self._closed_because = "starting"
         self._alarm: Timer | None = None
         self._alarm_at = math.inf
         self._replies: list[Callable[[], object]] = []
         self._awaited: Future[bool] | None = None
         self._awaited_until = 0.0
+        self.thread.post(lambda: setattr(self, "watch", Watch(CALL_SECONDS)))
         self.thread.start()
 
-    def open(self, make_engine: Callable[[], Engine]) -> Future[None]:
-        """Show the title screen, and take buttons and commands."""
+    def open(self, make_engine: Callable[[str | None], Engine]) -> Future[None]:
+        """Show the title screen. `make_engine` takes the chosen game, or None for the config's."""
 
         def begin() -> None:
-            self._engine = make_engine()
+            self._make_engine = make_engine
+            self._close("starting")
+            self._engine = make_engine(None)
 
         return self._call(begin)
 
-    def close(self, because: str, only_if_idle: bool = False) -> Future[None]:
+    def close(self, because: str) -> Future[None]:
         """End any play and blank the screens. Until `open`, commands are refused `because`."""
+        return self._call(lambda: self._close(because), without_fail=True)
 
-        def end() -> None:
-            if only_if_idle and self._running_engine().phase not in ("idle", "over"):
+    def lend(self, device: str, tap: Tap) -> Future[None]:
+        """Put the games away, and let one device run. `tap` hears all, and stands for the loan."""
+
+        def begin(engine: Engine) -> None:
+            if engine.phase not in ("idle", "over"):
                 raise WrongPhaseError("a game is in play; end it with `funfair stop`")
-            engine, self._engine = self._engine, None
-            self._closed_because = because
-            if engine is not None:
-                engine.shut_down()
+            self._close("being tested or calibrated")
+            self.host.hardware.tap = tap
+            self.host.listen([device])
+            self.host.allow([device])
 
-        return self._call(end)
+        return self.request(begin)
+
+    def take_back(self, tap: Tap) -> Future[None]:
+        def end() -> None:
+            if self.host.hardware.tap is tap:
+                self._close("starting")
+                self._engine = self._make_engine(self.snapshot.game)
+
+        return self._call(end, without_fail=True)
 
     def command(self, action: Callable[[Engine], object]) -> Future[None]:
         """The future is done once the snapshot shows the effect."""
         return self._call(lambda: action(self._running_engine()))
 
-    def stop(self) -> Future[None]:
-        """Unlike other commands, it is never refused."""
-        return self._call(lambda: self._with_engine(Engine.stop))
+    def request(self, action: Callable[[Engine], object]) -> Future[None]:
+        """A command that could set something going, so a stop that overtakes it cancels it."""
+        last_stop = self.host.stop_asked
+
+        def unless_cancelled(engine: Engine) -> None:
+            if self.host.stop_asked is not last_stop:
+                raise WrongPhaseError(CANCELLED)
+            action(engine)
+
+        return self.command(unless_cancelled)
+
+    def stop(self, how: Callable[[Engine], object] = Engine.stop) -> Future[None]:
+        """The loads halt on the caller's thread. The rest is never refused, and never expires."""
+        self.host.stop_asked = stop = Stop(self.thread.now())
+        self.host.halt()
+
+        def obey() -> None:
+            if self.host.stop_asked is stop:
+                self.host.stop_obeyed = stop
+            self._with_engine(how)
+
+        return self._call(obey, Priority.URGENT, without_fail=True)
+
+    def stop_by_button(self, how: Callable[[Engine], object] = Engine.stop) -> None:
+        self.stop(how)
+        self.on_stop_button()
 
     def interrupt(self, because: str) -> Future[None]:
         """Pause the play, if there is one."""
@@ -93,13 +153,15 @@ class GameThread:
             if error := pressed.exception():
                 done.set_exception(error)
 
-        self.command(press).add_done_callback(pass_on_refusal)
+        self.request(press).add_done_callback(pass_on_refusal)
         return done
 
     def post_event(self, event: Event) -> None:
         engine = self._engine
         generation = engine.runner.generation if engine else -1
-        if event.by_player or event._trip:
+        if isinstance(event, Press):
+            self._post_press(event)
+        elif event.by_player or event._trip:
             posted_at = self.thread.now()
             self.thread.post(lambda: self._handle(event, generation, posted_at), Priority.URGENT)
         else:
@@ -108,26 +170,68 @@ class GameThread:
     def devices_changed(self) -> None:
         self.thread.post(lambda: self._with_engine(Engine.devices_changed), Priority.URGENT)
 
+    @property
+    def problem(self) -> str | None:
+        if self.watch and (line := self.watch.stuck_at):
+            return f"{line}: the game {note.game} does not return from this call; restart Funfair"
+        stuck = self.thread.busy_seconds > STUCK_SECONDS
+        return "the game does not return from a call" if stuck else None
+
+    def look_for_a_runaway(self) -> bool:
+        """On the main thread. Returns whether this one is well, or may yet be."""
+        if self.watch is None:
+            return True
+        if self.thread.hung:
+            return self.watch.look()
+        self.watch.rest()
+        return True
+
+    def _post_press(self, press: Press) -> None:
+        if press.button == "stop":
+            return self.stop_by_button(lambda engine: engine.handle(press))
+        posted_at = self.thread.now()
+
+        def deliver() -> None:
+            if posted_at < self.host.stop_asked.at + LATE_PRESS_SECONDS:
+                self._with_engine(lambda engine: engine.note_held(press.button))
+            else:
+                self._handle(press, None, posted_at)
+
+        self.thread.post(deliver, Priority.URGENT)
+
+    def _close(self, because: str) -> None:
+        engine, self._engine, self._closed_because = self._engine, None, because
+        self.host.hardware.tap = None
+        self.host.halt()
+        if engine is not None:
+            engine.shut_down()
+
     def _running_engine(self) -> Engine:
         if self._engine is None:
             raise WrongPhaseError(f"the cabinet is {self._closed_because}")
         return self._engine
 
-    def _call(self, action: Callable[[], object]) -> Future[None]:
+    def _call(
+        self, action: Job, priority: Priority = Priority.NORMAL, without_fail: bool = False
+    ) -> Future[None]:
         done: Future[None] = Future()
 
         def run() -> None:
             try:
                 action()
                 self._replies.append(lambda: done.set_result(None))
-            finally:
-                self._publish()
+            except Exception as error:
+                done.set_exception(error)
+            self._publish()
 
-        def pass_on_failure(ran: Future[None]) -> None:
+        def pass_on_refusal(ran: Future[None]) -> None:
             if error := ran.exception():
                 done.set_exception(error)
 
-        self.thread.submit(run).add_done_callback(pass_on_failure)
+        if not without_fail:
+            self.thread.submit(run).add_done_callback(pass_on_refusal)
+        elif not self.thread.post(run, priority):
+            self.thread.call_later(0, run, priority)  # a timer needs no room in the queue
         return done
 
     def _handle(self, event: Event, generation: int | None, posted_at: float | None) -> None:

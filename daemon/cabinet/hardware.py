@@ -45,7 +45,7 @@ class Hardware:
         self.models: dict[str, Model] = {}
         self.world: World | None = None
         self.tap: Tap | None = None
-        """Hears every report as well, for a self-test or a calibration."""
+        """Hears every report as well, for a self-test or a calibration. The game thread sets it."""
         self.all_tried = threading.Event()
         self._time = time
         self._game_thread = game_thread
@@ -53,7 +53,7 @@ class Hardware:
         self._on_health = on_health
         self._boards: list[Board] = []
         self._logged: dict[str, Health] = {}
-        self._describing = threading.Lock()
+        self._lock = threading.RLock()  # any bus may report, and older news must not come last
         for simulated in (False, True):
             self._assemble(config, simulated)
         self.drivers = {name: self.drivers[name] for name in self.settings}
@@ -182,15 +182,16 @@ class Hardware:
 
     def _judge_loads(self) -> None:
         """A load is down while it could not be stopped, or could move more than is counted."""
-        for name, load in self._loads.items():
-            load.set_unfit(self._calibrations.problems.get(name) or self.held.jam)
+        with self._lock:
+            for name, load in self._loads.items():
+                load.set_unfit(self._calibrations.problems.get(name) or self.held.jam)
 
     def _every_driver(self) -> list[Driver]:
         return [driver for board in self._boards for driver in board.drivers.values()]
 
     def _describe_healths(self) -> None:
         """For `Status`, which is asked for far more often than a health changes."""
-        with self._describing:  # or an older description could overwrite a newer one
+        with self._lock:
             self.healths = [
                 {
                     "name": name,
@@ -204,8 +205,9 @@ class Hardware:
     def _health_changed(self) -> None:
         self._describe_healths()
         for name, driver in self.drivers.items():
-            health, before = driver.health, self._logged.get(name, STARTING)
-            self._logged[name] = health
+            with self._lock:
+                health, before = driver.health, self._logged.get(name, STARTING)
+                self._logged[name] = health
             fields = {"FUNFAIR_DEVICE": name}
             if health != before and health.state == "down":
                 log.warning("%s: %s", name, health.cause, extra=fields)

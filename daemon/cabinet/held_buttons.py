@@ -1,5 +1,6 @@
 """Which buttons are down, and for how long: the pump's interlock, apart from any game."""
 
+import threading
 from collections.abc import Callable, Collection
 
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority, Timer
@@ -11,6 +12,8 @@ STUCK_SECONDS = 30.0
 
 
 class HeldButtons:
+    """Wired buttons and gamepads report on different threads, so changes take a lock."""
+
     def __init__(
         self,
         wired: Collection[str],
@@ -21,6 +24,9 @@ class HeldButtons:
         """`halt` stops the loads. `on_change` hears when `jam` or `problems` may have changed."""
         self.stopping = False
         """The button that stops the pump is down, so it cannot be pressed again."""
+        self.on_long_hold = halt
+        """Called when `start` has been held for long enough to stand in for `stop`."""
+        self._lock = threading.Lock()
         self._stop, self._hold_seconds = ("stop", 0.0)
         if "stop" not in wired:
             self._stop, self._hold_seconds = "start", HOLD_TO_STOP_SECONDS
@@ -41,25 +47,32 @@ class HeldButtons:
 
     def hear(self, event: Event) -> None:
         """On the thread that reports the event, before any game hears it."""
-        if isinstance(event, Press):
-            self._pressed(event.button)
-        elif isinstance(event, Release):
-            self._released(event.button)
+        if isinstance(event, Press | Release):
+            with self._lock:
+                (self._pressed if isinstance(event, Press) else self._released)(event.button)
 
     def _pressed(self, button: str) -> None:
+        timers = self._timers.setdefault(button, [])
+
+        def if_held_for(seconds: float, action: Callable[[], object]) -> None:
+            def ring() -> None:
+                with self._lock:
+                    if self._timers.get(button) is timers:
+                        action()
+
+            timers.append(self._bus.call_later(seconds, ring, Priority.URGENT))
+
         def stick() -> None:
             self._stuck.add(button)
             self._on_change()
 
-        timers = self._timers.setdefault(button, [])
         if button != self._stop:
-            timers.append(self._bus.call_later(STUCK_SECONDS, stick))
-            return
+            return if_held_for(STUCK_SECONDS, stick)
         if self._hold_seconds:
-            timers.append(self._bus.call_later(self._hold_seconds, self._cut, Priority.URGENT))
+            if_held_for(self._hold_seconds, lambda: self._cut(self.on_long_hold))
         else:
-            self._cut()
-        timers.append(self._bus.call_later(self._hold_seconds + STOP_JAMMED_SECONDS, stick))
+            self._cut(self._halt)
+        if_held_for(self._hold_seconds + STOP_JAMMED_SECONDS, stick)
 
     def _released(self, button: str) -> None:
         for timer in self._timers.pop(button, []):
@@ -70,9 +83,9 @@ class HeldButtons:
             self._stuck.discard(button)
             self._on_change()
 
-    def _cut(self) -> None:
+    def _cut(self, halt: Callable[[], object]) -> None:
         self.stopping = True
-        self._halt()
+        halt()
 
     @staticmethod
     def _advice(button: str) -> str:

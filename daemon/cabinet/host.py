@@ -1,5 +1,6 @@
 """What the engine needs of the cabinet: its devices, its scores and its recorder."""
 
+import math
 import os
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
@@ -32,6 +33,12 @@ class LastResult(NamedTuple):
         }
 
 
+class Stop(NamedTuple):
+    """One stop. Stops are told apart with `is`, since two may come at the same time."""
+
+    at: float
+
+
 class Dimmed:
     def __init__(self, screen: Screen, percent: int) -> None:
         self.clear = screen.clear
@@ -43,7 +50,10 @@ class Dimmed:
 
 
 class CabinetHost:
-    """Used on the game thread alone."""
+    """It belongs to the game thread, though any thread may read it, `halt` it or ask for a stop.
+
+    The main thread hands it new hardware, but only while the engine is closed.
+    """
 
     hardware: Hardware
 
@@ -56,6 +66,7 @@ class CabinetHost:
     ) -> None:
         self.readings: dict[type[Reading], Reading] = {}
         self.last_result: LastResult | None = None
+        self.stop_asked = self.stop_obeyed = Stop(-math.inf)
         self.bests_copy = BestsCopy(scores, self._store_in_eeprom)
         self._scores = scores
         self._recorder = recorder
@@ -88,6 +99,8 @@ class CabinetHost:
 
     def allow(self, devices: Collection[str]) -> None:
         self.hardware.allow(devices)
+        if self.stop_asked is not self.stop_obeyed:  # it came while a play was being started
+            self.hardware.halt()
 
     def trouble(self, device: str) -> str | None:
         return self.hardware.trouble(device)

@@ -5,11 +5,14 @@ import fcntl
 import logging
 import os
 import socket
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Protocol
 
 from funfair.daemon.cabinet.host import CabinetHost
+from funfair.daemon.config.catalogue import set_aside
 from funfair.daemon.storage.overrides import Overrides, Volume
 from funfair.daemon.storage.scores.store import Scores
 from funfair.games.engine.lobby.boards import Place
@@ -36,17 +39,28 @@ class VenueScore(Protocol):
 
 
 class Lobby:
+    """The game thread uses it. Clients set the volume and the venue's scores too."""
+
+    bring_back: Callable[[], Future[None]]
+    """The service supplies it, since it takes a reload."""
+
     def __init__(self, host: CabinetHost, scores: Scores, overrides: Overrides) -> None:
         self.venue_scores: Sequence[VenueScore] = ()
         self._host = host
         self._scores = scores
         self._overrides = overrides
         self._configured_volume = 0
+        self._volume_lock = threading.Lock()  # so that what is stored is what is heard
 
     def configure(self, volume: int) -> None:
-        self._configured_volume = volume
-        if (own := self._overrides.stored.volume) and own.configured != volume:
-            self._overrides.change(volume=None)
+        with self._volume_lock:
+            self._configured_volume = volume
+            if (own := self._overrides.stored.volume) and own.configured != volume:
+                self._overrides.change(volume=None)
+
+    def restore_volume(self) -> None:
+        with self._volume_lock:
+            self._host.hardware.set_volume(self.volume)
 
     # The boards.
 
@@ -75,8 +89,9 @@ class Lobby:
         return self._overrides.stored.brightness_percent
 
     def set_volume(self, volume: int) -> None:
-        self._overrides.change(volume=Volume(volume, self._configured_volume))
-        self._host.hardware.set_volume(volume)
+        with self._volume_lock:
+            self._overrides.change(volume=Volume(volume, self._configured_volume))
+        self.restore_volume()
 
     def set_brightness(self, percent: int) -> None:
         self._overrides.change(brightness_percent=percent)
@@ -106,6 +121,9 @@ class Lobby:
     def clear_today(self) -> None:
         log.info("today's boards were cleared from the staff menu")
         self._scores.clear_today()
+
+    def games_set_aside(self) -> Sequence[str]:
+        return list(set_aside)
 
     def power_off(self) -> str:
         if not (path := os.environ.get(POWER_OFF_VARIABLE)):

@@ -19,7 +19,8 @@ class RemoteButtons:
         self._leases: dict[str, Timer] = {}  # only the game thread uses it
 
     def move(self, button: str, action: Action) -> Future[None]:
-        return self._game.command(lambda engine: self._move(engine, button, action))
+        ask = self._game.request if action == "press" else self._game.command
+        return ask(lambda engine: self._move(engine, button, action))
 
     def _move(self, engine: Engine, button: str, action: Action) -> None:
         if lease := self._leases.pop(button, None):

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import Future
 
 from funfair.daemon.cabinet.cabinet import Cabinet
@@ -97,10 +97,17 @@ class Conversation:
 
 
 class Workshop:
-    def __init__(self, cabinet: Cabinet, on_listen: Callable[[Collection[str]], object]) -> None:
-        self.conversation: Conversation | None = None
+    """The control thread begins each procedure."""
+
+    def __init__(self, cabinet: Cabinet) -> None:
         self._cabinet = cabinet
-        self._on_listen = on_listen
+        self._latest: Conversation | None = None
+
+    @property
+    def conversation(self) -> Conversation | None:
+        """That of the procedure that is running."""
+        latest = self._latest
+        return None if latest is None or latest.outcome.done() else latest
 
     def self_test(self, device: str) -> Conversation:
         return self._begin(device, lambda driver, operator: driver.self_test(operator))
@@ -108,15 +115,13 @@ class Workshop:
     def calibrate(self, device: str) -> Conversation:
         return self._begin(device, self._calibrate)
 
-    def abort(self, because: str) -> Future[None]:
-        """Any thread. The future is done once no procedure is running."""
+    def abort(self, because: str) -> list[Future[None]]:
+        """Any thread. If a procedure is running, a future says when it has ended."""
         if (conversation := self.conversation) is None:
-            idle: Future[None] = Future()
-            idle.set_result(None)
-            return idle
+            return []
         conversation.abort(because)
         self._cabinet.hardware.halt()
-        return conversation.outcome
+        return [conversation.outcome]
 
     def _begin(
         self, device: str, procedure: Callable[[Driver, Conversation], None]
@@ -129,53 +134,43 @@ class Workshop:
         curable = procedure == self._calibrate and hardware.drivers[device].chip_health is OK
         if not curable and (cause := hardware.trouble(device)):
             raise DeviceDownError(device, cause)
-        conversation = self.conversation = Conversation(device)
-
-        def run() -> None:
-            try:
-                self._with_games_set_aside(conversation, procedure)
-            except Exception as error:
-                self.conversation = None
-                conversation.outcome.set_exception(error)
-            else:
-                self.conversation = None
-                conversation.outcome.set_result(None)
-
-        threading.Thread(target=run, name="workshop", daemon=True).start()
-        return conversation
-
-    def _with_games_set_aside(
-        self, conversation: Conversation, procedure: Callable[[Driver, Conversation], None]
-    ) -> None:
-        cabinet, device = self._cabinet, conversation.device
-        hardware, game = cabinet.hardware, cabinet.game.snapshot.game
+        conversation, game = Conversation(device), self._cabinet.game
 
         def hear(source: str, event: Event) -> None:
             if device != "buttons" and event == Press("stop"):
-                self.abort("stop was pressed")
+                conversation.abort("stop was pressed")
             conversation.hear(source, event)
 
-        cabinet.game.close("being tested or calibrated", only_if_idle=True).result(5)
-        try:
-            hardware.tap = hear
-            self._on_listen([device])
-            hardware.listen([device])
-            hardware.allow([device])
-            procedure(hardware.drivers[device], conversation)
-            if cause := hardware.trouble(device):
-                raise DeviceDownError(device, cause)
-        except DeviceError as error:
-            raise ProcedureError(str(error)) from error
-        finally:
-            hardware.halt()
-            hardware.tap = None
-            cabinet.open(game).result(5)
+        def run() -> None:
+            try:
+                lent.result()
+                procedure(hardware.drivers[device], conversation)
+                if cause := hardware.trouble(device):
+                    raise DeviceDownError(device, cause)
+            except (DeviceError, TimeoutError) as error:
+                cause = str(error) or hardware.trouble(device) or "it did not answer in time"
+                raise ProcedureError(cause) from error
+            finally:
+                game.take_back(hear).result()
+
+        def run_and_report() -> None:
+            try:
+                run()
+            except Exception as error:
+                conversation.outcome.set_exception(error)
+            else:
+                conversation.outcome.set_result(None)
+
+        self._latest, lent = conversation, game.lend(device, hear)
+        threading.Thread(target=run_and_report, name="workshop", daemon=True).start()
+        return conversation
 
     def _calibrate(self, driver: Driver, conversation: Conversation) -> None:
         device = conversation.device
         if driver.Calibration is None:
             raise ProcedureError(f"{device} has nothing to calibrate")
         calibration = driver.calibrate(conversation)
+        conversation.wait(0)  # raises if it was cut short, as by a reload
         try:
             driver.adopt(calibration)
             simulated = device in self._cabinet.hardware.models

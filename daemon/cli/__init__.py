@@ -26,6 +26,7 @@ COMMANDS = {
     "press": "control:press",
     "volume": "control:volume",
     "reload": "control:reload",
+    "bring-back": "control:bring_back",
     "open": "control:open_cabinet",
     "close": "control:close_cabinet",
     "screenshot": "control:screenshot",

@@ -1,6 +1,7 @@
 """The commands that steer a running cabinet."""
 
 import base64
+import re
 from pathlib import Path
 
 import click
@@ -14,7 +15,7 @@ BUTTON = click.Choice(
 
 
 def _plain(method: str, summary: str) -> click.Command:
-    @click.command(method.lower(), help=summary)
+    @click.command(re.sub(r"\B(?=[A-Z])", "-", method).lower(), help=summary)
     @with_client
     def command(client: Client) -> None:
         client.call(f"control.{method}")
@@ -27,6 +28,7 @@ resume = _plain("Resume", "Go on after a pause.")
 stop = _plain("Stop", "End the game, and stop the pump and all sound.")
 open_cabinet = _plain("Open", "Open the cabinet, until its hours next change.")
 close_cabinet = _plain("Close", "Close the cabinet, until its hours next change.")
+bring_back = _plain("BringBack", "Bring back the games that were set aside for freezing.")
 reload = _plain("Reload", "Read the config again. A bad one changes nothing.")
 
 

@@ -6,7 +6,9 @@ import re
 from importlib.metadata import entry_points
 from typing import Any, NamedTuple
 
+from funfair.daemon.runaway import IMPORT_SECONDS, watched
 from funfair.games.core import checks as check
+from funfair.games.engine.blame import blame
 from funfair.games.kit import Game, GameSettings, Track
 
 BUILT_IN = {
@@ -19,6 +21,9 @@ BUILT_IN = {
     "mastermind-solo": "funfair.games.mastermind.solo:MastermindSolo",
 }
 ENTRY_POINT_GROUP = "funfair.games"
+
+set_aside: dict[str, str] = {}
+"""The games that are not even imported, because they froze a daemon; each with what to say."""
 
 
 class Catalogue(NamedTuple):
@@ -36,6 +41,14 @@ class Catalogue(NamedTuple):
         self.skipped.pop(name, None)
 
 
+def leave_out(games: dict[str, str]) -> None:
+    """From the next reading of a config on, these games and no others are set aside."""
+    if games != set_aside:
+        set_aside.clear()
+        set_aside.update(games)
+        installed_games.cache_clear()
+
+
 @functools.cache
 def installed_games() -> Catalogue:
     catalogue = Catalogue({}, {})
@@ -43,10 +56,15 @@ def installed_games() -> Catalogue:
         (entry.name.lower(), entry.value) for entry in entry_points(group=ENTRY_POINT_GROUP)
     )
     for name, reference in (*BUILT_IN.items(), *others):
+        if name in set_aside:
+            catalogue.skipped[name] = set_aside[name]
+            continue
         try:
-            catalogue.games[name] = _load(name, reference, catalogue)
+            with watched(name, IMPORT_SECONDS):
+                catalogue.games[name] = _load(name, reference, catalogue)
         except BaseException as error:  # another package may fail in any way at all
-            catalogue.skipped[name] = f"the game {name} ({reference}) was skipped: {error!r}"
+            words = blame(error, reference.partition(":")[0])
+            catalogue.skipped[name] = f"the game {name} ({reference}) was skipped: {words}"
     return catalogue
 
 

@@ -6,16 +6,16 @@ import types
 from pathlib import Path
 from typing import Any
 
-from funfair.daemon.config.catalogue import check_game, check_name, installed_games
+from funfair.daemon.config.catalogue import check_game, check_name, installed_games, set_aside
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Config, Source, load_config
-from funfair.daemon.runaway import time_limit
+from funfair.daemon.runaway import watched
 from funfair.games.engine.blame import blame
 from funfair.games.engine.offer import offer
 from funfair.games.kit import Canvas, Game, GameSettings, Needs, Wiring, colours, screens
 
 MODULE = "funfair_game_file"  # not the file's own name, which may be `random`
-LOADING_SECONDS = 3.0
+LOADING_SECONDS = 3.0  # less than a package gets, since its author is waiting
 
 
 class GameFileError(Exception):
@@ -45,9 +45,11 @@ class GameFile:
 
     def install(self, wiring: Wiring | None = None) -> None:
         """Run the file, and put its game in the catalogue. Raises `GameFileError`."""
+        if why := set_aside.get(self.name):
+            raise GameFileError(why)
         try:
             self._loaded = self.path.read_bytes()
-            with time_limit(LOADING_SECONDS):
+            with watched(self.name, LOADING_SECONDS):
                 game = check_game(self.name, self._run(self._loaded), installed_games())
                 if wiring is not None:
                     offer(game, game.Settings(), wiring)

@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config.catalogue import installed_games, set_aside
 from funfair.daemon.config.conversion import as_table, build, choose, read_keys, read_table
 from funfair.daemon.config.devices import Devices, read_devices, read_types
 from funfair.daemon.config.document import read_document
 from funfair.daemon.config.errors import ConfigError, Mistakes
 from funfair.daemon.config.top_level import TopLevel
 from funfair.daemon.config.wiring import check_wiring
+from funfair.daemon.runaway import watched
 from funfair.drivers.core.settings import Claim, DeviceSettings
 from funfair.games.engine import Setup
+from funfair.games.engine.blame import blame
 from funfair.games.engine.kinds import BUILT_IN
 from funfair.games.engine.offer import Offer, offer
 from funfair.games.kit import Wiring
@@ -126,13 +128,15 @@ def _read_games(
     for name, game in catalogue.games.items():
         part = "Settings"
         try:
-            settings = game.Settings()
-            with mistakes.noted():
-                settings = read_table(tables.get(name, {}), game.Settings, f"games.{name}", _ABOVE)
-            part = "needs()"
-            games[name] = offer(game, settings, wiring, game._offered_unasked or name in tables)
+            with watched(name):
+                settings, table = game.Settings(), tables.get(name, {})
+                with mistakes.noted():
+                    settings = read_table(table, game.Settings, f"games.{name}", _ABOVE)
+                part = "needs()"
+                games[name] = offer(game, settings, wiring, game._offered_unasked or name in tables)
         except BaseException as error:  # another package's code may even call sys.exit
-            skipped[name] = f"the game {name} was skipped: its {part} raised {error!r}"
+            words = blame(error, game.__module__)
+            skipped[name] = f"the game {name} was skipped: its {part} failed: {words}"
     return games, skipped
 
 
@@ -161,7 +165,9 @@ def _line_up(
     # If no game can run, the error is about the one that lacks the least.
     unasked = (name for name, game in games.items() if game.on_select)
     nearest = min(unasked, key=lambda name: len(games[name].lacking), default="maze")
-    first = [*offered, nearest][0] if top.game is None else top.game
+    first = [*offered, nearest][0]
+    if top.game is not None and top.game.lower() not in broken & set_aside.keys():
+        first = top.game
     with mistakes.noted():
         first = runnable(first, "game")
     on_select = offered

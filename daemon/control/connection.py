@@ -1,14 +1,19 @@
 """One client of the control socket. Nothing here ever waits for it."""
 
 import contextlib
+import fcntl
 import math
 import selectors
 import socket
+import sys
+import termios
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from funfair.daemon.cabinet.game_thread import CANCELLED
 from funfair.daemon.control.errors import as_varlink_error
+from funfair.daemon.control.stops import is_a_stop, sets_going
 from funfair.daemon.control.varlink import (
     LARGEST_REQUEST,
     Call,
@@ -16,12 +21,14 @@ from funfair.daemon.control.varlink import (
     Feed,
     Router,
     VarlinkError,
+    control_error,
     encode,
 )
 from funfair.drivers.buses.gatekeeper import Timer
 from funfair.drivers.buses.stream import StreamGatekeeper
 
 REPLY_SECONDS = 15.0
+STOP_REPLY_SECONDS = 10.0  # by then the loads are long off, and the game ends once it returns
 LINGER_SECONDS = 1.0  # for a dropped client to finish writing, and so to read why
 # A client may spend this share of the thread's time, and may save up a little.
 SHARE_OF_TIME = 0.1
@@ -30,7 +37,11 @@ LEAST_COST_SECONDS = 0.0001
 
 
 class Connection:
-    """Takes one call at a time, and the next only once the last reply has left."""
+    """Takes one call at a time, and the next only once the last reply has left.
+
+    A stop does not wait for its turn: `on_stop` is called as soon as it has been read. With a
+    `refusal`, the client may stop the cabinet, and is dropped if it does anything else.
+    """
 
     def __init__(
         self,
@@ -38,13 +49,20 @@ class Connection:
         thread: StreamGatekeeper,
         router: Router,
         on_close: Callable[["Connection"], object],
+        on_stop: Callable[["Connection"], object],
+        refusal: VarlinkError | None = None,
     ) -> None:
         self.dropped = False
+        self.refusal = refusal
         self._socket = client
         self._thread = thread
         self._router = router
         self._on_close = on_close
+        self._on_stop = on_stop
         self._reader = CallReader()
+        self._scout = CallReader()  # reads ahead of `_reader`, for stops
+        self._bytes_read = 0
+        self._bytes_cancelled = 0  # a call that ends within so many bytes came before a stop
         self._unsent = b""
         self._call: Call | None = None  # the one that is still being answered
         self._feed: Feed | None = None
@@ -55,7 +73,14 @@ class Connection:
         self._closed = False
         self._watching = 0
         client.setblocking(False)
-        self._go_on()
+        if refusal is not None:
+            self._set_timer(LINGER_SECONDS, lambda: self.drop(refusal))
+        thread.call_later(0, self._ready)
+
+    def cancel_calls(self) -> None:
+        """All that the client has sent so far, read or not, came before a stop."""
+        unread = fcntl.ioctl(self._socket, termios.FIONREAD, bytes(4))
+        self._bytes_cancelled = self._bytes_read + int.from_bytes(unread, sys.byteorder)
 
     def drop(self, error: VarlinkError) -> None:
         self.dropped = True
@@ -82,7 +107,8 @@ class Connection:
             self._send(b"")
         elif not self._closed:
             self._receive()
-        self._go_on()
+        # Every other client that is ready is read first, since one of them may have sent a stop.
+        self._thread.call_later(0, self._go_on)
 
     def _receive(self) -> None:
         try:
@@ -93,9 +119,25 @@ class Connection:
             return self.close()
         if not self.dropped:
             self._reader.pending += data
+            self._bytes_read += len(data)
+            self._look_for_stops(data)
         self._ended = not data
         if self._feed is not None:
             self.close_if_gone()
+
+    def _look_for_stops(self, data: bytes) -> None:
+        scout, stopped = self._scout, False
+        scout.pending += data
+        try:
+            while call := scout.next_call():
+                if is_a_stop(call):
+                    stopped = True
+                    sent_by_then = self._bytes_read - len(scout.pending)
+                    self._bytes_cancelled = max(self._bytes_cancelled, sent_by_then)
+        except VarlinkError:  # `_reader` comes to the same mistake in its turn
+            scout.pending.clear()
+        if stopped:
+            self._on_stop(self)
 
     def _send(self, data: bytes) -> None:
         self._unsent += data
@@ -134,8 +176,13 @@ class Connection:
                 return None
         except VarlinkError as error:
             return self.drop(error)
+        if self.refusal is not None and not is_a_stop(call):
+            return self.drop(self.refusal)
         self._call = call
+        came_before_a_stop = self._bytes_read - len(self._reader.pending) <= self._bytes_cancelled
         try:
+            if came_before_a_stop and sets_going(call):
+                raise control_error("WrongPhase", CANCELLED)
             answer = self._router.call(call)
         except Exception as error:
             self._reply(error)
@@ -150,7 +197,10 @@ class Connection:
         elif isinstance(answer, Future):
             call = self._call
             late = TimeoutError(f"the daemon did not get to it in {REPLY_SECONDS:g} s")
-            self._set_timer(REPLY_SECONDS, lambda: self._reply(late))
+            if call is not None and is_a_stop(call):
+                self._set_timer(STOP_REPLY_SECONDS, lambda: self._reply(None))
+            else:
+                self._set_timer(REPLY_SECONDS, lambda: self._reply(late))
             answer.add_done_callback(lambda done: self._thread.post(lambda: self._done(call, done)))
         else:
             self._reply(answer)

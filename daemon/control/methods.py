@@ -80,10 +80,10 @@ class ControlMethods(ScoreMethods, Interface):
 
     def select(self, game: str) -> Future[None]:
         name = self._known(game)
-        return self._game.command(lambda engine: engine.select(name))
+        return self._game.request(lambda engine: engine.select(name))
 
     def start(self, player: PlayerName | None = None, seed: Seed | None = None) -> Future[None]:
-        return self._game.command(lambda engine: engine.start(player, seed))
+        return self._game.request(lambda engine: engine.start(player, seed))
 
     def open(self) -> Future[None]:
         return self._cabinet.overrule_hours(True)
@@ -95,12 +95,12 @@ class ControlMethods(ScoreMethods, Interface):
         return self._game.command(Engine.pause)
 
     def resume(self) -> Future[None]:
-        return self._game.command(Engine.resume)
+        return self._game.request(Engine.resume)
 
     def stop(self) -> Future[None]:
+        stopped = self._game.stop()
         self._workshop.abort("it was told to stop")
-        self._cabinet.hardware.halt()  # at once, even if the game thread is stuck
-        return self._game.stop()
+        return stopped
 
     def press(
         self, button: str, seconds: Annotated[float, Meta(ge=0, le=10)] = 0.05
@@ -124,6 +124,9 @@ class ControlMethods(ScoreMethods, Interface):
         model: Any = hardware.models.get(display)
         picture: Any = model.picture() if model else hardware.drivers[display].view()
         return {"png": self._pngs.png(f"screenshot of {display}", picture)}
+
+    def bring_back(self) -> Future[None]:
+        return self._cabinet.lobby.bring_back()
 
     def reload(self) -> Future[None]:
         return self._reload()

@@ -32,7 +32,8 @@ def service_error(name: str, **parameters: Any) -> VarlinkError:
 
 
 def control_error(name: str, message: object, **parameters: Any) -> VarlinkError:
-    return VarlinkError(f"org.funfair.control.{name}", message=str(message), **parameters)
+    text = str(message) or f"{type(message).__name__}, with no cause given"
+    return VarlinkError(f"org.funfair.control.{name}", message=text, **parameters)
 
 
 def encode(message: object) -> bytes:

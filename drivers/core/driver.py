@@ -67,7 +67,7 @@ class Driver:
         self._life = 0  # rises at each set-up and failure; jobs of an earlier life are dropped
         self._retry_seconds = FIRST_RETRY_SECONDS
         self._routine: list[Timer] = []
-        self._queued: set[Job] = set()
+        self._queued: dict[Job, Job] = {}  # any thread may add to it, in one atomic step
         self._on_closed: Job | None = None
         if chip is not None:
             chip._dependants.append(self)
@@ -131,16 +131,13 @@ class Driver:
 
     def run_once(self, job: Job, priority: Priority = Priority.NORMAL) -> None:
         """Like `run`, unless that job is queued already: a display draws only its newest frame."""
-        if job in self._queued:
-            return
 
         def run() -> None:
-            self._queued.discard(job)
+            del self._queued[job]
             self._if_up(job)
 
-        self._queued.add(job)
-        if not self.bus.post(run, priority):
-            self._queued.discard(job)
+        if self._queued.setdefault(job, run) is run and not self.bus.post(run, priority):
+            del self._queued[job]
 
     def later(self, seconds: float, job: Job, priority: Priority = Priority.NORMAL) -> Timer:
         life = self._life

@@ -42,12 +42,14 @@ class Engine:
         clock: Callable[[], float],
         lobby: LobbyHost | None = None,
         is_open: bool = True,
+        on_run: Callable[[str], object] = lambda _game: None,
     ) -> None:
+        """`on_run` hears the name of each game before any of its code runs."""
         self.setup = setup
         self.host = host
         self.lobby = lobby
         self.clock = clock
-        self.runner = Runner(host, clock)
+        self.runner = Runner(host, clock, on_run)
         self.game = self.wanted_game = setup.first_game
         self.phase: Phase = "idle"
         self.touched_at = clock()
@@ -100,6 +102,7 @@ class Engine:
 
     def stop(self, outcome: str = "stopped") -> None:
         self.host.halt()
+        self._start_held_since = None  # or its release would count as a press
         if self.phase in ("playing", "paused"):
             self._deliver(Stopped(outcome))
         if self.screen not in ("title", "closed"):
@@ -132,6 +135,10 @@ class Engine:
             self._scene.heard(event)
         self._settle()
 
+    def note_held(self, button: str) -> None:
+        """A stop has cancelled this press, but holding the button may still open the staff menu."""
+        self._staff_hold.pressed(button)
+
     def devices_changed(self) -> None:
         self._settle()
 
@@ -150,7 +157,6 @@ class Engine:
         self._deliver(None)
         now = self.clock()
         if now >= self._hold_stops_at:
-            self._start_held_since = None
             self.stop()
         elif now >= self._staff_hold.due:
             self._staff_hold.open_menu()

@@ -11,17 +11,21 @@ LONGEST_CATCH_UP_SECONDS = 0.25  # after a longer stall, the game's clock skips 
 
 
 class Runner:
-    def __init__(self, host: Host, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, host: Host, clock: Callable[[], float], on_run: Callable[[str], object]
+    ) -> None:
         self.run: Run | None = None
         self.generation = 0
         """Rises with each run. Events that were queued for an earlier one are stale."""
         self._host = host
         self._clock = clock
+        self._on_run = on_run
         self._origin = 0.0
 
     def replace(self, initial: InitialState, digests: bool = False) -> Run:
         """The new run has not begun."""
         self.close()
+        self._on_run(initial.name)
         self.run = Run(initial, self._host, digests)
         self._origin = self._clock()
         return self.run

@@ -117,7 +117,7 @@ def _cabinet_behind_a_router():
     state = tempfile.TemporaryDirectory()
     atexit.register(state.cleanup)
     rig = Rig(Path(state.name))
-    control = ControlMethods(rig.cabinet, Workshop(rig.cabinet, id), deque(), lambda: None)
+    control = ControlMethods(rig.cabinet, Workshop(rig.cabinet), deque(), lambda: None)
     return rig, Router([control, _SimWithoutHangs(rig.cabinet)])
 
 

@@ -36,7 +36,7 @@ class Member:
         cabinet = self.rig.cabinet
         self.shown = []
         self._listener = listener.Listener(self.folder / "control.sock")
-        control = ControlMethods(cabinet, Workshop(cabinet, id), deque(), lambda: None)
+        control = ControlMethods(cabinet, Workshop(cabinet), deque(), lambda: None)
         venue = VenueMethods(self._show, cabinet.set_venue_problems)
         Server(self._listener.socket, [control, venue], self.time).start()
 

@@ -38,6 +38,11 @@ class Controls(Protocol):
 
     def clear_today(self) -> None: ...
 
+    def games_set_aside(self) -> Sequence[str]: ...
+
+    def bring_back(self) -> object:
+        """Offer those games again. The menu closes, as at any reload."""
+
     def power_off(self) -> str:
         """Returns what to tell the person."""
 
@@ -65,7 +70,7 @@ class Menu:
         self._said: str | None = None
         self._asking = False
         self._address = controls.address()
-        lamps = controls.lamps()
+        lamps, aside = controls.lamps(), " ".join(controls.games_set_aside())
         tests = [Item("button test", lambda: self.button_test.words, "begin", self._test_buttons)]
         if lamps:
             tests.append(self._test("lamp test", lambda step: checkup.light(stage, lamps, step)))
@@ -76,6 +81,7 @@ class Menu:
             Item("brightness", lambda: f"{controls.brightness_percent}%", "change", self._dim),
             Item("devices", self._health, "next", self._next_device),
             *tests,
+            *([Item("set aside", lambda: aside, "bring back", self._bring_back)] if aside else []),
             Item("address", lambda: self._address),
             Item("plays today", lambda: str(controls.plays_today())),
             Item("today's board", lambda: "", "clear", self._clear_today, asks_first=True),
@@ -146,6 +152,9 @@ class Menu:
     def _clear_today(self, _way: int) -> str:
         self._controls.clear_today()
         return "cleared"
+
+    def _bring_back(self, _way: int) -> None:
+        self._controls.bring_back()
 
     def _exit(self, _way: int) -> None:
         self.closed = True

@@ -203,9 +203,10 @@ def test_a_game_whose_own_code_fails_is_skipped_with_the_cause(load):
     config = load("games.fussy.rounds=2")
 
     assert config.setup.first_game == "maze"
-    assert config.warnings == [
-        "the game quitter was skipped: its needs() raised SystemExit('no thanks')",
-        "the game fussy was skipped: its Settings raised KeyError(2)",
+    assert [re.sub(r"line \d+", "line N", each) for each in config.warnings] == [
+        "the game quitter was skipped: its needs() failed: "
+        "test_check.py, line N: SystemExit: no thanks",
+        "the game fussy was skipped: its Settings failed: test_check.py, line N: KeyError: 2",
     ]
 
 

@@ -1,0 +1,148 @@
+"""A call into a game that does not return: it is broken off, or else the game is set aside."""
+
+import os
+import signal
+import sys
+import threading
+import types
+
+import pytest
+
+from funfair.daemon import runaway
+from funfair.daemon.runaway import Culprit, Line, NeverReturnsError, Watch
+from funfair.daemon.storage.stuck_games import StuckGames
+from funfair.games.kit.testing import Bench
+
+from live import Daemon, until
+
+GAME = """\
+import re
+from funfair.games.kit import Game, Needs
+class Loop(Game):
+    title = "Loop"
+    @classmethod
+    def needs(cls, settings, wiring):
+        return Needs()
+    def start(self):
+        {}
+"""
+
+
+class Looping:
+    """A game's `start` on a thread, and a watch on it whose clock the test moves."""
+
+    def __init__(self, body):
+        self.now, self.done = 0.0, False
+        self.entered = threading.Event()
+        module = types.ModuleType("loop")
+        module.test = self
+        exec(compile(GAME.format(body), "/games/loop.py", "exec"), vars(module))
+        self.thread = threading.Thread(target=self._play, args=[module.Loop], daemon=True)
+        self.thread.start()
+        assert self.entered.wait(60)
+        self.watch._seconds_without_a_core = lambda: 0.0
+
+    def _play(self, game):
+        self.watch, self.error = Watch(2.0, lambda: self.now), None
+        try:
+            Bench(game).start()
+        except BaseException as error:
+            self.error = error
+
+    def look(self, times, gap=0.1):
+        for _ in range(times):
+            self.now += gap
+            has_hope = self.watch.look()
+        return has_hope
+
+    def end(self):
+        self.done = True
+        self.thread.join(60)
+        return self.error and (self.error.__cause__ or self.error)
+
+
+@pytest.fixture(autouse=True)
+def quick_turns():
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(0.0005)
+    yield
+    sys.setswitchinterval(before)
+
+
+LOOP = "while not test.done: test.entered.is_set() or test.entered.set()"
+
+
+def test_an_endless_loop_is_broken_off():
+    game = Looping(LOOP)
+    game.look(23)
+    game.thread.join(60)
+    assert isinstance(game.end(), NeverReturnsError)
+
+
+def test_a_process_that_stood_still_for_an_hour_blames_no_game():
+    game = Looping(LOOP)
+    assert game.look(5, gap=3600)
+    assert game.end() is None
+
+
+def test_the_wait_for_a_core_on_a_busy_machine_does_not_count():
+    game = Looping(LOOP)
+    game.watch._seconds_without_a_core = lambda: 0.9 * game.now
+    assert game.look(100)
+    assert game.end() is None
+
+
+def test_a_call_that_blocks_is_given_up_with_its_line():
+    (lock := threading.Lock()).acquire()
+    Looping.lock = lock
+    game = Looping("test.entered.set(); test.lock.acquire()")
+    until(lambda: sys._current_frames()[game.thread.ident].f_code.co_name == "start")
+    try:
+        assert not game.look(40)
+        assert str(game.watch.stuck_at) == "loop.py, line 9"
+    finally:
+        lock.release()
+        game.end()
+
+
+def culprit(path, is_certain=True):
+    return Culprit("loop", [Line(str(path), 9)], is_certain, path.stat().st_mtime_ns)
+
+
+def test_a_game_stays_aside_over_restarts_until_its_file_changes(tmp_path):
+    (path := tmp_path / "loop.py").touch()
+    StuckGames(tmp_path).blame(culprit(path))
+    assert "loop.py, line 9" in StuckGames(tmp_path).review()["loop"]
+    os.utime(path, (5, 5))
+    assert StuckGames(tmp_path).review() == {}
+
+
+def test_a_game_that_was_only_running_at_an_abort_gets_a_second_chance(tmp_path):
+    (path := tmp_path / "loop.py").touch()
+    for set_aside in ([], ["loop"]):
+        StuckGames(tmp_path).blame(culprit(path, is_certain=False))
+        assert list(StuckGames(tmp_path).review()) == set_aside
+
+
+def test_a_loop_in_funfair_itself_is_no_games_fault():
+    engine, daemon = runaway._CALLERS[1], runaway._DAEMON
+    stack = [f"{engine}engine.py", f"{daemon}/supervisor.py", "/site-packages/systemd/daemon.py"]
+    assert runaway.game_lines([Line(file, 1) for file in stack]) == []
+
+
+def test_an_installed_game_that_holds_the_gil_is_set_aside_by_the_next_daemon(tmp_path):
+    (tmp_path / "loop.py").write_text(GAME.format('re.match("(a+)+b", "a" * 99)'))
+    (info := tmp_path / "loop-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: loop\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[funfair.games]\nloop = loop:Loop\n")
+    env = {"PYTHONPATH": str(tmp_path), "WATCHDOG_USEC": "400000"}
+    with Daemon("maze", "--set", 'game="loop"', env=env) as daemon:
+        daemon.client._send("control.Start", {}, more=False)
+        until(lambda: b"loop.py" in daemon.socket.with_suffix(".sock.stuck").read_bytes())
+        daemon.end(signal.SIGKILL)
+        status = daemon.start().status()
+        (problem,) = status["problems"]
+        assert "loop is set aside, because it froze the cabinet at loop.py, line 9" in problem
+        assert status["game"] == "maze"
+        daemon.call("BringBack")
+        assert (daemon.status()["game"], daemon.status()["problems"]) == ("loop", [])
