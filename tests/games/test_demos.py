@@ -9,9 +9,9 @@ from funfair.games.balloon.game import Balloon
 from funfair.games.balloon.pictures import MARKS
 from funfair.games.coach.game import Coach
 from funfair.games.core.events import BUTTONS
+from funfair.games.engine.bench import _FakeHost
 from funfair.games.engine.run import InitialState, Run
 from funfair.games.kit import Wiring
-from funfair.games.kit.testing import _FakeHost
 from funfair.games.maze.game import Maze
 
 SIZES = [(64, 64), (64, 32), (32, 32), (32, 64)]
