@@ -143,6 +143,7 @@ class Cabinet:
             "name": self.config.top.name,
             "game": snapshot.game,
             "screen": snapshot.screen,
+            "caption": snapshot.caption,
             "open": self._opener.is_open,
             "plays_today": self.scores.plays_today(),
             "scores_changed": self.scores.changes,

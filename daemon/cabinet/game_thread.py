@@ -12,6 +12,7 @@ from funfair.daemon.runaway import CALL_SECONDS, NeverReturnsError, Watch, note
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Job, Priority, Time, Timer
 from funfair.games.core.events import StoredBests
 from funfair.games.engine import Engine, Phase, ScreenName, WrongPhaseError
+from funfair.games.engine.lobby.captions import BUSY
 from funfair.games.kit import Event, Press, Reading, Release
 
 COMMIT_WAIT_SECONDS = 0.5
@@ -31,6 +32,7 @@ class Snapshot(NamedTuple):
     last_result: LastResult | None = None
     screen: ScreenName = "blank"
     problems: tuple[str, ...] = ()
+    caption: str = ""
 
 
 class _Thread(Gatekeeper):
@@ -273,10 +275,17 @@ class GameThread:
         if engine is not None:
             paused = engine.run.paused_because if engine.run else None
             self.snapshot = Snapshot(
-                engine.game, engine.phase, paused, details, result, engine.screen, engine.problems
+                engine.game,
+                engine.phase,
+                paused,
+                details,
+                result,
+                engine.screen,
+                engine.problems,
+                engine.caption(details),
             )
         else:
-            self.snapshot = Snapshot(self.snapshot.game, last_result=result)
+            self.snapshot = Snapshot(self.snapshot.game, last_result=result, caption=BUSY)
         while self._replies:
             self._replies.pop(0)()
 

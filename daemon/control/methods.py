@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, to_builtins
 
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.cabinet.remote_buttons import Action, RemoteButtons
@@ -52,7 +52,7 @@ class ControlMethods(ScoreMethods, Interface):
 
     def list_games(self) -> Parameters:
         setup, hardware = self._cabinet.config.setup, self._cabinet.hardware
-        games = []
+        games, venue = [], self._cabinet.lobby.venue_scores
         for name, (game, _, needs, lacking, offered) in setup.games.items():
             down = [device for device in ("buttons", *needs.devices) if hardware.trouble(device)]
             buttons = {"start", "select", "stop", *needs.buttons, *needs.uses_buttons}
@@ -69,9 +69,15 @@ class ControlMethods(ScoreMethods, Interface):
                     "best": self._cabinet.scores.bests.get(name),
                     "lowest_score_wins": game.lowest_score_wins,
                     "directions": needs.directions,
+                    "venue_scores": [each for each in venue if each.game == name],
                 }
             )
         return {"games": games}
+
+    def panel_props(self) -> Parameters:
+        games = self._cabinet.config.setup.games
+        props = {name: getattr(offer.game, "panel_props", {}) for name, offer in games.items()}
+        return {"games": to_builtins(props, enc_hook=repr)}  # one game's mistake spoils no other's
 
     def track(self, number: int) -> Parameters:
         if (track := installed_games().tracks.get(number)) is None:

@@ -34,6 +34,7 @@ class Call(msgspec.Struct, forbid_unknown_fields=True):
     # A page can neither clear scores, nor reload, nor start a self-test.
     method: Literal[
         "control.ListGames",
+        "control.PanelProps",
         "control.Scores",
         "control.BlankName",
         "control.Select",

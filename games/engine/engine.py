@@ -5,6 +5,8 @@ import logging
 import math
 from collections.abc import Callable
 
+import msgspec
+
 from funfair.games.core.events import Event, Press, Reading, Release
 from funfair.games.engine.blame import blame
 from funfair.games.engine.host import (
@@ -16,6 +18,7 @@ from funfair.games.engine.host import (
     WrongPhaseError,
 )
 from funfair.games.engine.lobby.covers import Notice
+from funfair.games.engine.output_set import Cover
 from funfair.games.engine.run import Paused, Resumed, Role, Run, Stopped
 from funfair.games.engine.runner import Runner
 from funfair.games.engine.scenes.idle import Blank, Closed, Title
@@ -56,8 +59,9 @@ class Engine:
         self.deaf_until = -math.inf
         self.problems: tuple[str, ...] = ()
         self._errors: dict[tuple[str, Role], str] = {}
-        self._is_open = is_open
+        self.is_open = is_open
         self._scene: Scene = Blank(self)
+        self._cover: Cover | None = None
         self._cover_changes_at = math.inf
         self._staff_hold = OpeningHold(self)
         self._start_held_since: float | None = None
@@ -78,7 +82,7 @@ class Engine:
 
     def start(self, player: str | None = None, seed: int | None = None) -> None:
         self._require("start", "idle", "over")
-        if not self._is_open:
+        if not self.is_open:
             raise WrongPhaseError("the cabinet is closed; `funfair open` opens it")
         self._require_devices()
         self.enter(Play(self, player, self.host.next_seed() if seed is None else seed))
@@ -111,7 +115,7 @@ class Engine:
 
     def set_open(self, is_open: bool) -> None:
         """A play goes on to its end after closing time, and so does the staff menu."""
-        was_open, self._is_open = self._is_open, is_open
+        was_open, self.is_open = self.is_open, is_open
         if is_open != was_open and self.phase == "idle" and self.screen != "staff":
             self.show_title(muted=True)
             self._settle()
@@ -181,6 +185,10 @@ class Engine:
             self._settle()
         return details
 
+    def caption(self, details: bytes) -> str:
+        """What the screens show, in sentences. `details` is what `details()` has just given."""
+        return self._scene.caption(self._cover, msgspec.json.decode(details))
+
     # What the scenes call.
 
     def enter(self, scene: Scene) -> None:
@@ -190,7 +198,7 @@ class Engine:
         self._follow_phase()
 
     def show_title(self, muted: bool = False, notice: Notice | None = None) -> None:
-        self.enter(Title(self, muted, notice) if self._is_open else Closed(self))
+        self.enter(Title(self, muted, notice) if self.is_open else Closed(self))
 
     def trouble(self, game: str) -> DeviceDownError | None:
         for device in ("buttons", *self.setup.games[game].needs.devices):
@@ -260,10 +268,10 @@ class Engine:
             scene.follow()
         self._follow_phase()
         now = self.clock()
-        cover, until = scene.covering(now)
+        self._cover, until = scene.covering(now)
         self._cover_changes_at = max(until, now + 1e-6)
         if self.run is not None:
-            self.run.outputs.cover(cover)
+            self.run.outputs.cover(self._cover)
 
     def _follow_phase(self) -> None:
         if (phase := self._scene.phase) != self.phase:

@@ -27,6 +27,7 @@ export class Cabinet {
   #outline = "";
   #listing = "";
   #controls = new Map();
+  #gameProps = { list: "", games: {} };
   #unsent = new Map();
 
   /** `props` is what the server's props.py gives. */
@@ -57,6 +58,13 @@ export class Cabinet {
   get onShow() {
     const showing = this.status?.screen === "attract" && this.status.details.showing;
     return this.games.find(({ name }) => name === showing) ?? this.game;
+  }
+
+  /** One of the chosen game's `panel_props`. A game that lacks it borrows another's. */
+  prop(name) {
+    const { games } = this.#gameProps;
+    const owners = [games[this.status?.game], ...Object.values(games)];
+    return owners.find((props) => props?.[name] !== undefined)?.[name];
   }
 
   /** Whether the chosen game has asked for this control in its details. */
@@ -159,9 +167,13 @@ export class Cabinet {
 
   async #listGames() {
     const listed = await this.call("control.ListGames");
+    const list = JSON.stringify(listed);
+    if (listed && list !== this.#gameProps.list) {
+      this.#gameProps = { list, games: (await this.call("control.PanelProps"))?.games ?? {} };
+    }
     if (!listed || !this.#outline) return;
     this.games = listed.games;
-    const listing = this.#outline + JSON.stringify(listed);
+    const listing = this.#outline + list;
     if (listing === this.#listing || !this.game) return;
     const wasLost = !this.#listing;
     this.#listing = listing;
@@ -177,7 +189,7 @@ export class Cabinet {
   }
 
   #lose(why) {
-    this.#outline = this.#listing = "";
+    this.#outline = this.#listing = this.#gameProps.list = "";
     this.outputs = {};
     this.faults = {};
     this.#tell("lost");

@@ -177,9 +177,9 @@ def test_a_card_is_inserted_and_pulled_by_hand(visitor, page, daemon):
 
 def test_the_deal_holds_the_whole_deck_and_replaces_only_the_card_played(visitor, page):
     drawn, kept = page.evaluate(
-        """async () => {
+        """async (deck) => {
             const { Deal } = await import("./parts/deal.js");
-            const deal = new Deal((await (await fetch("props.json")).json()).deck, -1);
+            const deal = new Deal(deck, -1);
             const [first, ...others] = deal.hand(1).map(({ code }) => code);
             const drawn = [first, ...others];
             for (let play = 0; play < 200; play++) {
@@ -188,7 +188,8 @@ def test_the_deal_holds_the_whole_deck_and_replaces_only_the_card_played(visitor
                 drawn.push(deal.hand(1)[0].code);
             }
             return [drawn, others.every((code, place) => deal.hand(1)[place + 1].code === code)];
-        }"""
+        }""",
+        [card._asdict() for card in DECK],
     )
     deck = Counter({card.code: card.copies for card in EFFECT_CARDS})
     assert Counter(drawn[: deck.total()]) == deck

@@ -215,55 +215,16 @@ def test_it_follows_a_new_config_into_attract_mode_and_shows_the_log_as_text(
         expect(page.locator(".ticket")).to_have_count(2)
         expect(page.locator("#events")).to_contain_text(MARKUP)
         visitor.hears("On show: Tilt Maze. Press a button to choose it.")
+        best = {"game": "maze", "score": 7, "player": "Ann", "cabinet": "foyer"}
+        daemon.call("venue.SetScores", scores=[best])
+        expect(page.locator("#scores bdi")).to_have_text(["Ann · foyer"])
         daemon.call("Close")
         visitor.hears("The cabinet is closed.")
     finally:
+        daemon.call("venue.SetScores", scores=[])
         daemon.call("Open")
         write_config(config)
         daemon.call("Reload")
-
-
-def over(outcome, score=None):
-    result = {"game": "simon", "outcome": outcome, "score": score}
-    return {"screen": "game", "phase": "over", "last_result": result}
-
-
-def test_the_prompt_has_words_for_a_rival_and_for_each_screen(shared_page):
-    seeking = {"state": "seeking", "opponent": "link"}
-    elsewhere = {"opponent_wants": "another_game", "peer_waits_for": "mastermind"}
-    playing = {"screen": "game", "phase": "playing"}
-    said = {
-        "A rival is waiting! Press start to play!": {"details": {"opponent_wants": "game"}},
-        "Your rival wants to play Mastermind. Press start to play!": {"details": elsewhere},
-        "Looking for a rival… Your rival wants to play Mastermind.": playing
-        | {"details": seeking | elsewhere},
-        "Your rival has paused.": playing | {"details": {"opponent_paused": True, "prompt": "Go"}},
-        "Bad luck! Score: 0. Your rival wants a rematch! Press start to play again.": over(
-            "lost", 0
-        )
-        | {"details": {"opponent_wants": "rematch"}},
-        "Your rival has left. Press start to play again.": over("opponent_left"),
-        "A draw! It is closing time.": over("drawn") | {"open": False},
-        "The last game ended, as nobody was playing. Press start to play!": {
-            "last_result": over("abandoned")["last_result"]
-        },
-        "Staff menu: volume: 20.": {
-            "screen": "staff",
-            "details": {"item": "volume", "value": "20"},
-        },
-        "The cabinet is asleep. Press a button to wake it.": {"screen": "blank"},
-        "": playing | {"details": {"prompt": {"not": "text"}}},
-    }
-    heard = shared_page.evaluate(
-        """async (changes) => {
-            const { words } = await import("./parts/prompt.js");
-            const usual = { game: "simon", screen: "title", open: true, details: {} };
-            const titleOf = (game) => ({ mastermind: "Mastermind" })[game];
-            return changes.map((change) => words({ status: { ...usual, ...change }, titleOf }));
-        }""",
-        list(said.values()),
-    )
-    assert heard == list(said)
 
 
 def test_it_outlives_its_panel_and_asks_for_a_token_that_is_wrong_or_has_changed(browser, daemon):

@@ -9,11 +9,9 @@ const SETTLE_MS = 350; // the reader believes only what has stood for 200 ms
 const AUTO_PULL_MS = 700;
 
 export function cards(cabinet) {
-  const { deck, empty_slot: empty } = cabinet.props;
+  let [deck, playerCards, modeCard, empty] = [[], []];
   const [slot, hand] = [byId("slot"), byId("hand")];
   const pace = new Pace();
-  const playerCards = deck.filter(({ kind }) => kind === "player");
-  const modeCard = { ...deck.find(({ kind }) => kind === "yin yang"), effect: "Changes the mode." };
   // A play has no number until it ends, so it is known by the one before it.
   const deal = () => new Deal(deck, cabinet.status.last_result?.play_id ?? 0);
   let offers = [];
@@ -90,6 +88,15 @@ export function cards(cabinet) {
     if (focused >= 0) faces[Math.min(focused, faces.length - 1)]?.focus();
   }
 
+  cabinet.on("game", () => {
+    empty = cabinet.prop("empty_slot");
+    if (cabinet.prop("deck") !== deck) {
+      deck = cabinet.prop("deck") ?? [];
+      playerCards = deck.filter(({ kind }) => kind === "player");
+      modeCard = { ...deck.find(({ kind }) => kind === "yin yang"), effect: "Changes the mode." };
+    }
+  });
+
   cabinet.on("status game", () => {
     const { details } = cabinet.status;
     show(byId("card-stall"), cabinet.uses("pump") || cabinet.works("card_reader"));
@@ -99,7 +106,9 @@ export function cards(cabinet) {
     layOut();
   });
 
-  cabinet.on("output:card_reader", ({ code }) => {
+  cabinet.on("output:card_reader game", () => {
+    const code = cabinet.outputs.card_reader?.code;
+    if (code === undefined || empty === undefined) return;
     slot.replaceChildren(holes(code, "reader"));
     slot.setAttribute("aria-disabled", code === empty);
     slot.setAttribute("aria-label", "The card slot is empty");

@@ -54,7 +54,5 @@ function shake(cabinet) {
   }
 
   onHold(button, "x", begin, () => (until = began + SHORTEST_SHAKE_MS));
-  cabinet.on("status", ({ details }) =>
-    button.classList.toggle("wanted", /\bshake\b/i.test(details.prompt)),
-  );
+  cabinet.on("status", ({ details }) => button.classList.toggle("wanted", !!details.shake_now));
 }

@@ -38,7 +38,8 @@ export function lcd(cabinet) {
 
   onPointer(glass, { down: (x, y) => touch(onGlass(x * WIDTH, y * HEIGHT)), up: () => touch({}) });
   onKeys([..."01234567", ...Object.keys(KEYPAD_KEYS)], byId("keypad-keys"), (key) => {
-    tap(cabinet.props.keypad[KEYPAD_KEYS[key] ?? key]);
+    const place = cabinet.prop("keypad")?.[KEYPAD_KEYS[key] ?? key];
+    if (place) tap(place);
   });
 
   // Any other game's screen is worked by steering a fingertip.
