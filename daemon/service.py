@@ -28,6 +28,7 @@ from funfair.daemon.control.storage_methods import StorageMethods
 from funfair.daemon.control.venue_methods import VenueMethods
 from funfair.daemon.control.workshop_methods import WorkshopMethods
 from funfair.daemon.logs import Log
+from funfair.daemon.storage import replacement
 from funfair.daemon.storage.files import mark_in_use
 from funfair.daemon.storage.stuck_games import StuckGames
 from funfair.daemon.supervisor import Supervisor, systemd_notifier
@@ -60,6 +61,15 @@ class BrokenError(RuntimeError):
     """A start or a reload failed half-way."""
 
 
+def _take_up(state_dir: Path) -> None:
+    """Before the config is read, since a restore that was cut off may have moved it."""
+    mark_in_use(state_dir)
+    try:
+        replacement.finish(state_dir)
+    except replacement.UnfinishedError as error:
+        raise ConfigError(str(error)) from error
+
+
 class Service:
     def __init__(
         self,
@@ -82,12 +92,12 @@ class Service:
             self._stuck_games.blame(culprit)
         atexit.register(runaway.note.close)
         try:
+            _take_up(state_dir)
             config = self._load_config()
         except ConfigError as error:
             self._notify(f"STATUS={error.args[0]}")
             raise
         self._tracks = installed_games().tracks
-        mark_in_use(state_dir)
         self._storage = StorageMethods(source.path, state_dir)
         self._listener = Listener(socket_path)
         sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)

@@ -312,6 +312,24 @@ def test_a_restore_is_all_or_nothing_wherever_it_is_cut_off(tmp_path, monkeypatc
     assert seen == {0, 1}
 
 
+def test_a_daemon_finishes_a_restore_that_had_taken_its_config_away(old, backup, monkeypatch):
+    def killed_after_the_config(source, target):
+        if not config.exists():
+            raise SystemExit
+        return rename(source, target)
+
+    rename = Path.rename
+    daemon = Daemon(config := old / "maze.toml")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "rename", killed_after_the_config)
+        with pytest.raises(SystemExit):
+            restore_backup(backup, config, daemon.state)
+    with daemon:
+        assert len(daemon.call("History")["plays"]) == 10
+        assert "has now been finished" in daemon.log
+    assert list(old.glob(".*")) == []
+
+
 def test_each_step_of_a_restore_is_on_the_disk_before_the_next(backup, new, monkeypatch):
     synced, unsynced_folders, renamed = set(), set(), []
 
