@@ -97,6 +97,7 @@ class Cabinet:
         self.lobby.restore_volume()
         self.scores.sync()  # the owner may have mended the file
         setup = self.config.setup
+        self.hardware.held.staff_hold, _ = setup.staff_hold
 
         def make_engine(game: str | None) -> Engine:
             self._look_at_the_clock()

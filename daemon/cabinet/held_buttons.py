@@ -26,6 +26,8 @@ class HeldButtons:
         """The button that stops the pump is down, so it cannot be pressed again."""
         self.on_long_hold = halt
         """Called when `start` has been held for long enough to stand in for `stop`."""
+        self.staff_hold: Collection[str] = ()
+        """The buttons that are held to open the staff menu."""
         self._lock = threading.Lock()
         self._stop, self._hold_seconds = ("stop", 0.0)
         if "stop" not in wired:
@@ -34,6 +36,7 @@ class HeldButtons:
         self._halt = halt
         self._on_change = on_change
         self._timers: dict[str, list[Timer]] = {}
+        self._jam_timers: list[Timer] = []
         self._stuck: set[str] = set()
 
     @property
@@ -50,38 +53,49 @@ class HeldButtons:
         if isinstance(event, Press | Release):
             with self._lock:
                 (self._pressed if isinstance(event, Press) else self._released)(event.button)
+                if event.button == self._stop or event.button in self.staff_hold:
+                    self._watch_for_a_jam()
 
     def _pressed(self, button: str) -> None:
         timers = self._timers.setdefault(button, [])
-
-        def if_held_for(seconds: float, action: Callable[[], object]) -> None:
-            def ring() -> None:
-                with self._lock:
-                    if self._timers.get(button) is timers:
-                        action()
-
-            timers.append(self._bus.call_later(seconds, ring, Priority.URGENT))
-
-        def stick() -> None:
-            self._stuck.add(button)
-            self._on_change()
-
-        if button != self._stop:
-            return if_held_for(STUCK_SECONDS, stick)
-        if self._hold_seconds:
-            if_held_for(self._hold_seconds, lambda: self._cut(self.on_long_hold))
-        else:
+        self._after(STUCK_SECONDS, lambda: self._stick(button), timers)
+        if button == self._stop and self._hold_seconds:
+            self._after(self._hold_seconds, lambda: self._cut(self.on_long_hold), timers)
+        elif button == self._stop:
             self._cut(self._halt)
-        if_held_for(self._hold_seconds + STOP_JAMMED_SECONDS, stick)
 
     def _released(self, button: str) -> None:
-        for timer in self._timers.pop(button, []):
-            timer.cancel()
+        _cancel(self._timers.pop(button, []))
         if button == self._stop:
             self.stopping = False
         if button in self._stuck:
             self._stuck.discard(button)
             self._on_change()
+
+    def _watch_for_a_jam(self) -> None:
+        """Stop is called stuck sooner than the others, unless it is opening the staff menu.
+
+        The loads stay off either way, because of `stopping`.
+        """
+        _cancel(self._jam_timers)
+        down = self._timers.keys()
+        is_opening = self._stop in self.staff_hold and down >= set(self.staff_hold)
+        if self._stop in down and not is_opening:
+            seconds = self._hold_seconds + STOP_JAMMED_SECONDS
+            self._after(seconds, lambda: self._stick(self._stop), self._jam_timers)
+
+    def _after(self, seconds: float, action: Callable[[], object], timers: list[Timer]) -> None:
+        def ring() -> None:
+            with self._lock:
+                if timer in timers:  # or it was cancelled while it waited for the lock
+                    action()
+
+        timer = self._bus.call_later(seconds, ring, Priority.URGENT)
+        timers.append(timer)
+
+    def _stick(self, button: str) -> None:
+        self._stuck.add(button)
+        self._on_change()
 
     def _cut(self, halt: Callable[[], object]) -> None:
         self.stopping = True
@@ -90,3 +104,8 @@ class HeldButtons:
     @staticmethod
     def _advice(button: str) -> str:
         return f"the {button} button is stuck down; free it, or check its wires"
+
+
+def _cancel(timers: list[Timer]) -> None:
+    while timers:
+        timers.pop().cancel()

@@ -60,7 +60,7 @@ class ControlMethods(ScoreMethods, Interface):
                 {
                     "name": name,
                     "title": game.title,
-                    "how_to_play": game.how_to_play,
+                    "how_to_play": game._how_to_play_on(setup.wiring),
                     "offered": offered and not lacking,
                     "lacking": lacking,
                     "down": down,

@@ -387,6 +387,45 @@ def test_it_asks_the_system_to_power_off(cabinet, tmp_path, monkeypatch):
         assert (rig.details["value"] == "sure? press start again") != asked_for
 
 
+@pytest.mark.parametrize(
+    ("wired", "held"),
+    [
+        ("start select stop", "select stop"),
+        ("start select stop", "stop select"),
+        ("start select", "select start"),
+        ("start select", "start select"),
+        ("start stop", "stop start"),
+        ("start", "start"),
+    ],
+)
+def test_the_hold_that_opens_it_does_nothing_else(cabinet, tmp_path, wired, held):
+    config = only(tmp_path, "accelerometer", **dict(zip(wired.split(), (7, 8, 9), strict=False)))
+    rig = cabinet("staff.code=[]", 'offer=["quick", "maze"]', config=config)
+    rig.wait(1)
+    for button in held.split():
+        rig.set("buttons", **{button: True})
+        rig.wait(0.3)
+    rig.wait(11)
+    for button in reversed(held.split()):
+        assert rig.status["problems"] == []
+        rig.set("buttons", **{button: False})
+        rig.wait(0.3)
+    assert (rig.screen, rig.status["game"], rig.status["plays_today"]) == ("staff", "quick", 0)
+
+
+def test_no_load_runs_during_the_hold_and_a_stop_that_stays_down_is_still_stuck(cabinet, caplog):
+    rig = cabinet("staff.code=[]", game=Careless)
+    rig.set("buttons", stop=True, select=True)
+    rig.wait(0.1)
+    rig.do("start")
+    rig.wait(10)
+    assert (rig.screen, rig.get("pump")["on_seconds"]) == ("staff", 0)
+    assert "stuck" not in caplog.text
+    rig.set("buttons", select=False)
+    rig.wait(2.1)
+    assert "the stop button is stuck" in rig.status["problems"][0]
+
+
 def test_both_buttons_are_stuck_in_the_end(cabinet):
     rig = cabinet("staff.code=[]")
     rig.set("buttons", stop=True, select=True)
