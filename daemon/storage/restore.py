@@ -47,7 +47,13 @@ def restore_backup(
                 old = (path for end in _COMPANIONS for path in state_dir.glob(part.name + end))
                 aside |= {path: folder / path.name for path in old}
         aside = {place: target for place, target in aside.items() if os.path.lexists(place)}
-        replacement.replace_all(state_dir, new, aside)
+        try:
+            replacement.replace_all(state_dir, new, aside)
+        except BaseException:
+            if not replacement.is_unfinished(state_dir):
+                with contextlib.suppress(OSError):
+                    folder.rmdir()  # it is empty, if all was undone
+            raise
     notes = [
         f"the config takes its {top} from {named}; copy them there from {config.with_name(top)}"
         for top, part in parts.items()

@@ -118,6 +118,7 @@ def test_a_failure_half_way_is_undone(backup, new, monkeypatch):
     monkeypatch.setattr(Path, "rename", fail_at_the_sounds)
     assert "nothing was restored" in run("restore", backup, "--state-dir", new, status=1)
     assert contents(new) == before
+    assert not (new / "before-restore-1").exists()
 
 
 def manifest(*files, **changes):
