@@ -17,8 +17,9 @@ from funfair.daemon.escaping import printable
 @click.command("new-game")
 @click.argument("name")
 def new_game(name: str) -> None:
-    """Make the folder NAME, with a small game to change and its test."""
+    """Make the folder NAME, with a small game to change, its files and its test."""
     from funfair.daemon.config.catalogue import check_name
+    from funfair.daemon.tools.starter_files import write_starter_files
     from funfair.games import kit
 
     module = name.lower().replace("-", "_")
@@ -41,6 +42,7 @@ def new_game(name: str) -> None:
         raise click.ClickException(f"{name} is there already; choose another name")
     with writing(folder):
         folder.mkdir()
+        write_starter_files(folder)
         for template, file in files.items():
             text = (resources.files("funfair.daemon.tools") / f"new_{template}.template").read_text(
                 encoding="utf-8"

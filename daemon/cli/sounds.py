@@ -22,16 +22,25 @@ def sounds(folder: Path) -> None:
     from funfair.daemon.config.catalogue import installed_games
     from funfair.daemon.storage.files import replace_file
     from funfair.daemon.tools.mp3 import encode_mp3
-    from funfair.drivers.sound.yx5300 import FOLDER as CARD_FOLDER
+    from funfair.drivers.sound.yx5300 import place_on_card
 
     tracks = installed_games().tracks
-    target = folder / f"{CARD_FOLDER:02}"
-    with writing(target):
-        # The module goes by a name's first three digits alone.
-        present = {path.name[:3] for path in target.glob("*.[mM][pP]3")}
-        missing = [number for number in sorted(tracks) if f"{number:03}" not in present]
-        for number in with_progress(missing, "Synthesising", transient=True):
-            name = re.sub(r"[^a-z0-9]+", "-", tracks[number].name.lower())[:40]
-            replace_file(target / f"{number:03}-{name}.mp3", encode_mp3(tracks[number]))
+    places: dict[tuple[int, int], int] = {}
+    for number in sorted(tracks):
+        if (first := places.setdefault(place_on_card(number), number)) != number:
+            raise click.ClickException(
+                f"by chance, {tracks[first].name} and {tracks[number].name} have the same place "
+                "on the card; make any small change to one of them"
+            )
+    missing = {}
+    with writing(folder):
+        for (subfolder, file), number in places.items():
+            target = folder / f"{subfolder:02}"
+            # The module goes by a name's first three digits alone.
+            if not any(target.glob(f"{file:03}*.[mM][pP]3")):
+                name = re.sub(r"[^a-z0-9]+", "-", tracks[number].name.lower())[:40]
+                missing[target / f"{file:03}-{name}.mp3"] = tracks[number]
+        for path in with_progress(missing, "Synthesising", transient=True):
+            replace_file(path, encode_mp3(missing[path]))
     kept = len(tracks) - len(missing)
-    click.echo(f"Wrote {len(missing)} tracks to {target}" + f", and kept {kept}" * bool(kept) + ".")
+    click.echo(f"Wrote {len(missing)} tracks to {folder}" + f", and kept {kept}" * bool(kept) + ".")

@@ -4,10 +4,12 @@ import functools
 import pkgutil
 import re
 from importlib.metadata import entry_points
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from funfair.daemon.runaway import IMPORT_SECONDS, watched
 from funfair.games.core import checks as check
+from funfair.games.core.sound_files import SoundFile
 from funfair.games.engine.blame import blame
 from funfair.games.kit import Game, GameSettings, Track
 
@@ -32,7 +34,7 @@ class Catalogue(NamedTuple):
     """Why each game that failed to load did so."""
 
     @property
-    def tracks(self) -> dict[int, Track]:
+    def tracks(self) -> dict[int, Track | SoundFile]:
         return {track.number: track for game in self.games.values() for track in game.tracks}
 
     def put(self, name: str, game: type[Game[Any]]) -> None:
@@ -73,7 +75,22 @@ def _load(name: str, reference: str, so_far: Catalogue) -> type[Game[Any]]:
         raise ValueError("another game has that name")
     if name not in BUILT_IN:
         check_name(name)
-    return check_game(name, pkgutil.resolve_name(reference), so_far)
+    named = pkgutil.resolve_name(reference)
+    return check_game(name, game_in(named) if isinstance(named, ModuleType) else named, so_far)
+
+
+def game_in(module: ModuleType) -> type[Game[Any]]:
+    """The one game that the module defines. Classes that it inherits from do not count."""
+    own = {
+        each
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, Game) and each.__module__ == module.__name__
+    }
+    games = own.difference(*(each.__mro__[1:] for each in own))
+    if len(games) != 1:
+        found = " and ".join(sorted(each.__name__ for each in games)) or "none"
+        raise TypeError(f"it should have one subclass of Game, and has {found}")
+    return games.pop()
 
 
 def check_name(name: str) -> None:
@@ -101,6 +118,10 @@ def check_game(name: str, game: object, so_far: Catalogue) -> type[Game[Any]]:
     others = (other for other_name, other in so_far.games.items() if other_name != name)
     taken = {track.number for other in others for track in other.tracks}
     for track in game.tracks:
+        if isinstance(track, SoundFile):
+            continue  # it was checked as it was loaded, and games may share one
+        if isinstance(track, str):
+            raise TypeError(f"its tracks take load_sound({track!r}), and not a bare name")
         if track.number in taken or not 1 <= track.number <= 255 or not track.seconds:
             raise ValueError(f"track {track.number} is empty, taken, or not from 1 to 255")
     return game

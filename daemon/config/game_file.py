@@ -6,7 +6,13 @@ import types
 from pathlib import Path
 from typing import Any
 
-from funfair.daemon.config.catalogue import check_game, check_name, installed_games, set_aside
+from funfair.daemon.config.catalogue import (
+    check_game,
+    check_name,
+    game_in,
+    installed_games,
+    set_aside,
+)
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Config, Source, load_config
 from funfair.daemon.runaway import watched
@@ -89,16 +95,7 @@ class GameFile:
         module = sys.modules[MODULE] = types.ModuleType(MODULE)
         module.__file__ = str(self.path)
         exec(compile(source, self.path, "exec"), vars(module))
-        own = {
-            each
-            for each in vars(module).values()
-            if isinstance(each, type) and issubclass(each, Game) and each.__module__ == MODULE
-        }
-        games = own.difference(*(each.__mro__[1:] for each in own))
-        if len(games) != 1:
-            found = " and ".join(sorted(each.__name__ for each in games)) or "none"
-            raise TypeError(f"it should have one subclass of Game, and has {found}")
-        return games.pop()
+        return game_in(module)
 
     def _stand_in(self, mistake: str) -> None:
         earlier = installed_games().games.get(self.name, Game)

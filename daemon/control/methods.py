@@ -18,7 +18,9 @@ from funfair.daemon.control.varlink import Feed, Interface, Parameters, service_
 from funfair.daemon.logs import Entry
 from funfair.daemon.storage.scores.plays import PlayerName
 from funfair.games.core.events import BUTTONS
+from funfair.games.core.sound_files import SoundFile
 from funfair.games.engine import DeviceDownError, Engine
+from funfair.games.kit import Track
 
 Seed = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 
@@ -82,6 +84,8 @@ class ControlMethods(ScoreMethods, Interface):
     def track(self, number: int) -> Parameters:
         if (track := installed_games().tracks.get(number)) is None:
             raise service_error("InvalidParameter", parameter="number")
+        if isinstance(track, SoundFile):
+            return Track(number, track.name, 0.0, "")._asdict() | {"file": str(track.path)}
         return track._asdict()
 
     def select(self, game: str) -> Future[None]:

@@ -2,15 +2,17 @@
 
 import asyncio
 import functools
-import io
-import wave
+import logging
 from pathlib import Path
 
 from aiohttp import web
 
 from funfair.daemon.client.line import complaint, connect
 from funfair.drivers.sound import synthesiser
+from funfair.games.core.sound_files import SoundFileError, read_whole
 from funfair.games.kit import Track
+
+log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 5.0
 TYPES = {
@@ -32,7 +34,7 @@ async def page_file(request: web.Request) -> web.Response:
 
 
 async def track_file(socket: Path, number: int) -> web.Response:
-    """The daemon has the notes, since a game that is a loose file is known only there."""
+    """The daemon knows the track, since a game that is a loose file is loaded only there."""
     try:
         async with asyncio.timeout(PATIENCE_SECONDS), connect(socket) as line:
             reply = await line.call("control.Track", {"number": number})
@@ -40,17 +42,17 @@ async def track_file(socket: Path, number: int) -> web.Response:
         raise web.HTTPServiceUnavailable(text="The daemon does not answer.\n") from error
     if why := complaint(reply):
         raise web.HTTPNotFound(text=f"{why}\n")
-    wav = await asyncio.to_thread(_as_wav, Track(**reply["parameters"]))
-    return web.Response(body=wav, content_type="audio/wav")
+    # A WAV and not an MP3, whose padding would leave a gap in a track that loops.
+    track = reply["parameters"]
+    try:
+        if file := track.pop("file", None):
+            samples = await asyncio.to_thread(read_whole, Path(file))
+        else:
+            samples = await asyncio.to_thread(_render, Track(**track))
+    except SoundFileError as error:
+        log.warning("%s", error)
+        raise web.HTTPNotFound(text=f"{error}\n") from error
+    return web.Response(body=synthesiser.as_wav(samples), content_type="audio/wav")
 
 
-@functools.lru_cache(32)
-def _as_wav(track: Track) -> bytes:
-    """Not MP3, whose padding would leave a gap in a track that loops."""
-    file = io.BytesIO()
-    with wave.open(file, "wb") as writer:
-        writer.setnchannels(1)
-        writer.setsampwidth(2)
-        writer.setframerate(synthesiser.SAMPLE_RATE)
-        writer.writeframes(synthesiser.render(track))
-    return file.getvalue()
+_render = functools.lru_cache(32)(synthesiser.render)

@@ -33,7 +33,7 @@ class Panel:
         app = web.Application(middlewares=[gate(self._door)])
         app.router.add_get("/live", self._live)
         app.router.add_get("/props.json", self._props)
-        app.router.add_get("/tracks/{number:[0-9]{1,3}}.wav", self._track)
+        app.router.add_get("/tracks/{number:[0-9]{1,10}}.wav", self._track)
         app.router.add_get("/{name:.*}", files.page_file)
         app.on_response_prepare.append(add_headers)
         app.on_shutdown.append(self._drop_pages)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
+from funfair.games.core.sound_files import SoundFile
 from funfair.games.kit import Track
 
 
@@ -19,4 +20,4 @@ class Neighbours(NamedTuple):
     drivers: Mapping[str, Neighbour]
     models: Mapping[str, Simulation]
     """Of the devices that are simulated."""
-    tracks: Mapping[int, Track]
+    tracks: Mapping[int, Track | SoundFile]

@@ -13,7 +13,9 @@ from funfair.drivers.core.helped import HelpedDriver
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings, PortPath
-from funfair.drivers.sound.messages import Message, Music, Notes, Options, Tunes, Volume
+from funfair.drivers.sound.effects import Effects
+from funfair.drivers.sound.messages import Message, Music, Notes, Options, Sounding, Tunes, Volume
+from funfair.games.core.sound_files import SoundFile
 from funfair.games.kit import Track
 
 MOST_NOTES = 4096  # what fits into one message
@@ -70,13 +72,21 @@ class AlsaMp3(_Alsa):
     def __init__(self, settings: AlsaMp3Settings, board: Board, report: Report) -> None:
         super().__init__(settings, board, report)
         self._folder = settings.folder
-        self._tracks: Mapping[int, Track] = {}
+        self._tracks: Mapping[int, Track | SoundFile] = {}
+        self._effects = Effects()
         self._wanted = Music(None)
 
-    def play(self, track: int, loop: bool = False) -> None:
-        self._want(Music(track, self._tracks.get(track), loop))
+    def play(self, track: int | SoundFile, loop: bool = False) -> None:
+        self._want(self._music(int(track), loop))
+
+    def effect(self, track: int | SoundFile) -> None:
+        self._effects.begin(int(track))
+        self.run_once(self._send_effects, Priority.URGENT)
 
     def stop(self) -> None:
+        if self._effects.newest:
+            self._effects.end_all()
+            self.run_once(self._send_effects, Priority.URGENT)
         if self._wanted.number is not None:
             self._want(Music(None))
 
@@ -86,6 +96,8 @@ class AlsaMp3(_Alsa):
     def set_up(self) -> Steps:
         yield from super().set_up()
         self._send(Tunes(self._folder))
+        self._effects.end_all()
+        self._send_effects()
         if not self._wanted.loop:
             self._wanted = Music(None)  # a jingle is stale by now
         self.run_once(self._send_music)
@@ -98,11 +110,21 @@ class AlsaMp3(_Alsa):
             "loop": wanted.loop,
             "volume": self._volume,
             "tracks_begun": self._begun,
+            "effects": self._effects.newest,
         }
 
     def self_test(self, operator: Operator) -> None:
         self.play(1)
         operator.confirm("Do you hear a tune?", IF_SILENT)
+
+    def _music(self, number: int, loop: bool = False) -> Music:
+        if isinstance(track := self._tracks.get(number), SoundFile):
+            return Music(number, loop=loop, file=str(track.path))
+        return Music(number, track, loop)
+
+    def _send_effects(self) -> None:
+        newest = self._effects.newest
+        self._send(Sounding({serial: self._music(number) for serial, number in newest}))
 
     def _want(self, music: Music) -> None:
         self._wanted = music

@@ -26,10 +26,18 @@ class Music(Struct, tag=True):
     number: int | None
     track: Track | None = None
     loop: bool = False
+    file: str | None = None
+    """A game's own sound file, in place of `track`."""
+
+
+class Sounding(Struct, tag=True):
+    """The effects, by serial number. Begin those that are new, and end those that have gone."""
+
+    effects: dict[int, Music]
 
 
 class Notes(Struct, tag=True):
     notes: tuple[tuple[float, float], ...]
 
 
-Message = Options | Volume | Tunes | Music | Notes
+Message = Options | Volume | Tunes | Music | Sounding | Notes

@@ -2,16 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
-from funfair.drivers.sound.synthesiser import SAMPLE_RATE
+from funfair.games.core.sound_files import SoundFileError, read_blocks
 
 FULL_SCALE = 32768
-
-
-class TuneError(Exception):
-    """The text names the file or folder, and the cause."""
 
 
 def _files(folder: Path) -> list[Path]:
@@ -20,7 +15,7 @@ def _files(folder: Path) -> list[Path]:
     except FileNotFoundError:
         return []
     except OSError as error:
-        raise TuneError(f"{folder} cannot be read: {error.strerror}") from error
+        raise SoundFileError(f"{folder} cannot be read: {error.strerror}") from error
 
 
 def _number(file: Path) -> int | None:
@@ -34,28 +29,14 @@ def find_tune(folder: Path, number: int) -> Path | None:
 
 def decode(file: Path) -> Iterator[float]:
     """At least one sample, from -1 to 1. The file is read as they are asked for."""
-    try:
-        import miniaudio
-    except ImportError as error:
-        raise TuneError(f"{file} cannot be played without the library miniaudio") from error
-    try:
-        if not file.is_file():
-            raise TuneError(f"{file} is not a file")
-        file.open("rb").close()  # the library does not say why a file will not open
-        blocks = miniaudio.stream_file(str(file), nchannels=1, sample_rate=SAMPLE_RATE)
-        for block in chain([next(blocks)], blocks):
-            yield from (sample / FULL_SCALE for sample in block)
-    except OSError as error:
-        raise TuneError(f"{file} cannot be read: {error.strerror}") from error
-    except (miniaudio.MiniaudioError, StopIteration, UnicodeError) as error:
-        raise TuneError(f"{file} holds no MP3, WAV, FLAC or Ogg Vorbis sound") from error
+    return (sample / FULL_SCALE for block in read_blocks(file) for sample in block)
 
 
 def faults(folder: Path) -> Iterator[str]:
     """Why any file in the folder will not be heard."""
     try:
         files = _files(folder)
-    except TuneError as error:
+    except SoundFileError as error:
         yield str(error)
         return
     firsts: dict[int, Path] = {}
@@ -67,5 +48,5 @@ def faults(folder: Path) -> Iterator[str]:
         else:
             try:
                 next(decode(file))
-            except TuneError as error:
+            except SoundFileError as error:
                 yield str(error)

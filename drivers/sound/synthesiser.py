@@ -1,15 +1,17 @@
 """Turns a `Track` into sound: a bright lead, a round bass and three drums. And a buzzer's notes."""
 
 import functools
+import io
 import math
+import wave
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, cycle, islice, repeat
 from random import Random
 
+from funfair.games.core.sound_files import SAMPLE_RATE as SAMPLE_RATE
 from funfair.games.kit import Track, tune
 
-SAMPLE_RATE = 22_050
 LOUDEST = 0.85 * 32767
 TABLE_SIZE = 1024
 
@@ -105,3 +107,14 @@ def render(track: Track) -> bytes:
     mix = list(perform(track))
     gain = LOUDEST / (max(map(abs, mix)) or 1)
     return array("h", (round(sample * gain) for sample in mix)).tobytes()
+
+
+def as_wav(samples: bytes) -> bytes:
+    """A WAV file of mono samples of 16 bits."""
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setnchannels(1)
+        writer.setsampwidth(2)
+        writer.setframerate(SAMPLE_RATE)
+        writer.writeframes(samples)
+    return file.getvalue()

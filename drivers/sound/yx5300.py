@@ -13,7 +13,9 @@ from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import Claim, DeviceSettings, PortPath, port_claims
 from funfair.drivers.sound import yx5300_frames as wire
+from funfair.drivers.sound.effects import Effects
 from funfair.drivers.sound.yx5300_frames import Frame, FrameReader
+from funfair.games.core.sound_files import SoundFile
 from funfair.games.kit import Track
 
 log = logging.getLogger(__name__)
@@ -21,6 +23,7 @@ log = logging.getLogger(__name__)
 BAUD = 9600
 FOLDER = 1  # tracks go by folder and name: an index follows the order of copying instead
 LAST_TRACK = 255
+FILE_FOLDERS = range(2, 100)  # for games' own sound files
 ANSWER_SECONDS = 1.2  # the slowest clone known takes 1.05 s
 START_SECONDS = 1.8  # and 1.6 s to know that it is playing
 SHORTEST_LOOP_SECONDS = 0.5  # "finished" often comes twice
@@ -31,6 +34,19 @@ GAP_SECONDS = 0.035
 SLOW_GAP_SECONDS = 0.36
 LONGER_GAPS = {wire.PLAY_FROM_FOLDER: 0.06, wire.SELECT_DEVICE: 0.22}
 QUERIES = (wire.QUERY_STATE, wire.QUERY_VOLUME)
+
+
+def place_on_card(number: int) -> tuple[int, int]:
+    """The folder, and the number in it. A sound file's own number is spread over the folders."""
+    if number <= LAST_TRACK:
+        return FOLDER, number
+    folder, file = divmod(number, LAST_TRACK)
+    return FILE_FOLDERS[folder % len(FILE_FOLDERS)], file + 1
+
+
+def _play_frame(number: int) -> Frame:
+    folder, file = place_on_card(number)
+    return Frame(wire.PLAY_FROM_FOLDER, folder << 8 | file)
 
 
 class Mp3Settings(DeviceSettings, frozen=True, kw_only=True):
@@ -62,6 +78,9 @@ class Yx5300(Driver):
         self._reader = FrameReader()
         self._volume = 0
         self._wanted: tuple[int, int | None, bool] = (0, None, False)  # serial, track, loop
+        self._effects = Effects()  # for the panel, which can mix them
+        self._music_ends_at = -math.inf
+        self._effect_serial: int | None = None
         self._sent_volume: int | None = None
         self._sent_serial: int | None = None
         self._extras: list[Frame] = []
@@ -77,7 +96,7 @@ class Yx5300(Driver):
         self._refused: int | None = None  # the command, until it is tried again
         self._refusal: str | None = None
         self._card_is_out = False
-        self._tracks: Mapping[int, Track] = {}
+        self._tracks: Mapping[int, Track | SoundFile] = {}
         self._on_trial: int | None = None  # the last track begun, until it is known to have played
         self._resets = 0  # in a row, each as a track began
         self._missing: set[int] = set()
@@ -87,13 +106,24 @@ class Yx5300(Driver):
         self._slow = False
         self._knows_its_state = False
 
-    def play(self, track: int, loop: bool = False) -> None:
-        if 1 <= track <= LAST_TRACK:
-            self._want(track, loop)
-        else:
+    def play(self, track: int | SoundFile, loop: bool = False) -> None:
+        if isinstance(track, int) and not 1 <= track <= LAST_TRACK:
             log.warning("the MP3 module has no track %d; they are 1 to %d", track, LAST_TRACK)
+            return
+        seconds = known.seconds if (known := self._tracks.get(int(track))) else 0.0
+        self._music_ends_at = math.inf if loop else self.bus.now() + seconds
+        self._want(int(track), loop)
+
+    def effect(self, track: int | SoundFile) -> None:
+        """The module plays one thing at a time, and the music comes first."""
+        self._effects.begin(int(track))
+        if self.bus.now() >= self._music_ends_at:
+            self._effect_serial = self._wanted[0] + 1
+            self._want(int(track), False)
 
     def stop(self) -> None:
+        self._effects.end_all()
+        self._music_ends_at = -math.inf
         if self._wanted[1] is not None:
             self._want(None, False)
 
@@ -138,8 +168,9 @@ class Yx5300(Driver):
 
     def view(self) -> dict[str, object]:
         serial, track, loop = self._wanted
-        order = {"asked_for": track, "loop": loop, "tracks_begun": serial}
-        return {"track": track, "volume": self._volume, **order}
+        music = None if serial == self._effect_serial else track
+        order = {"asked_for": music, "loop": loop, "tracks_begun": serial}
+        return {"track": track, "volume": self._volume, "effects": self._effects.newest, **order}
 
     def self_test(self, operator: Operator) -> None:
         self.play(1)
@@ -188,7 +219,7 @@ class Yx5300(Driver):
         if Frame(wire.QUERY_VOLUME) in self._extras:
             return Frame(wire.QUERY_VOLUME)
         if serial != self._sent_serial and track is not None:
-            return Frame(wire.PLAY_FROM_FOLDER, FOLDER << 8 | track)
+            return _play_frame(track)
         return self._extras[0] if self._extras else None
 
     def _note_sent(self, frame: Frame) -> None:
@@ -202,7 +233,7 @@ class Yx5300(Driver):
                 self._ask(wire.QUERY_VOLUME)
         elif frame.command in (wire.STOP, wire.PLAY_FROM_FOLDER):
             serial, track, loop = self._wanted
-            if (track or 0) != frame.value & 0xFF:
+            if frame != (Frame(wire.STOP) if track is None else _play_frame(track)):
                 return  # the game changed its mind this very moment
             self._sent_serial = serial
             self._extras = [extra for extra in self._extras if extra.command != wire.REPEAT]

@@ -21,6 +21,10 @@ class Sink(Protocol):
         """The devices that the game's `Needs` name."""
 
     @property
+    def tracks(self) -> Collection[object]:
+        """The game's `tracks`."""
+
+    @property
     def playing(self) -> bool: ...
 
     def size_of(self, screen: str) -> tuple[int, int]: ...

@@ -51,6 +51,7 @@ class OutputSet:
         self.open = True
         self.playing = False
         self.declared: Collection[str] = ()
+        self.tracks: Collection[object] = ()
         self.held_back: type[Port] | tuple[()] = ()
         """Calls to ports of this class are dropped, unless they are displays."""
         self.backdrops: Mapping[str, Cover] = {}

@@ -171,6 +171,7 @@ class Run:
             _, game, settings, wiring, *_ = self.initial
             needs = needs_of(game, settings, wiring)
             self.outputs.declared = {*needs.devices, *needs.uses}
+            self.outputs.tracks = game.tracks
             self._directions = Directions() if needs.directions else None
             self.game = game(self, settings)
             getattr(self.game, role)()

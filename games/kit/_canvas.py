@@ -46,6 +46,14 @@ class Canvas:
                 if mark in palette:
                     self.rect(x + across * scale, y + down * scale, scale, scale, palette[mark])
 
+    def picture(self, x: int, y: int, picture: Image.Image, *, scale: int = 1) -> None:
+        """Draw a picture, such as `load_picture` gives. Where it is clear, the canvas shows."""
+        if not isinstance(picture, Image.Image):
+            raise TypeError(f"a picture is what load_picture gives, not {picture!r:.60}")
+        size = (picture.width * scale, picture.height * scale)
+        picture = picture.convert("RGBA").resize(size, Image.Resampling.NEAREST)
+        self.image.paste(picture, (x, y), picture)
+
     def text(
         self,
         text: str,

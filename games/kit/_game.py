@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from funfair.games.core import checks as check
 from funfair.games.core.events import BUTTONS, Event
+from funfair.games.core.sound_files import SoundFile
 from funfair.games.kit._music import Track
 from funfair.games.kit._stage import Stage, Wiring
 
@@ -48,7 +49,7 @@ class Game(Generic[S]):
     title: ClassVar[str]
     how_to_play: ClassVar[str] = ""
     Settings: ClassVar[type[GameSettings]] = GameSettings
-    tracks: ClassVar[Sequence[Track]] = ()
+    tracks: ClassVar[Sequence[Track | SoundFile]] = ()
     lowest_score_wins: ClassVar[bool] = False
     rules_version: ClassVar[int] = 1
     """Raise it when anything but a picture changes, and see `Stage.rules_version`."""

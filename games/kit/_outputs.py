@@ -6,6 +6,7 @@ from PIL import Image
 
 from funfair.games.core import checks as check
 from funfair.games.core.ports import Display, Sound
+from funfair.games.core.sound_files import SoundFile
 from funfair.games.kit.colours import OF_BUTTON
 
 LCD_SIZE = (320, 240)
@@ -56,10 +57,26 @@ class Buzzer(Sound):
 
 
 class Mp3(Sound):
-    def play(self, track: int, loop: bool | None = None) -> None:
-        """Play the `Track` that has this number: once, or with `loop` until it is stopped."""
-        check.whole_number(track, "a track's number", 1, 255)
+    def play(self, track: int | SoundFile, loop: bool | None = None) -> None:
+        """Play a `Track`'s number, or a file: once, or with `loop` until it is stopped.
+
+        It takes the place of the music that was playing.
+        """
+        self._check(track)
         self._send("play", track, *([] if loop is None else [bool(loop)]))
+
+    def effect(self, track: int | SoundFile) -> None:
+        """Play it once, over the music. An MP3 module cannot mix, and lets its music play on."""
+        self._check(track)
+        self._send("effect", track)
+
+    def _check(self, track: int | SoundFile) -> None:
+        if isinstance(track, str):
+            raise TypeError(f"a track is a number, or what load_sound({track!r}) gives")
+        if not isinstance(track, SoundFile):
+            check.whole_number(track, "a track's number", 1, 255)
+        elif track not in self._sink.tracks:
+            raise ValueError(f"a game that plays {track.name} must list it in its `tracks`")
 
 
 def _is_sequence(value: object) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from funfair.drivers.sim.core.helper import HelpedModel, SimHelper
 from funfair.drivers.sim.core.world import World
 from funfair.drivers.sound.alsa import AlsaSettings
-from funfair.drivers.sound.messages import Message, Music, Notes, Volume
+from funfair.drivers.sound.messages import Message, Music, Notes, Sounding, Volume
 
 
 class _OnTheSpeaker(HelpedModel):
@@ -28,14 +28,18 @@ class AlsaMp3Model(_OnTheSpeaker):
         self._volume = 0
         self._track: int | None = None
         self._ends_at = 0.0
+        self.effects: dict[int, Music] = {}
 
     def take(self, message: Message) -> None:
         match message:
             case Volume(volume):
                 self._volume = volume
-            case Music(number, track, loop):
-                self._track = number if track else None
-                self._ends_at = self.world.now() + track.seconds if track and not loop else math.inf
+            case Music(number, track, loop, file):
+                seconds = track.seconds if track else self.world.track_seconds.get(number or 0, 0)
+                self._track = number if track or file else None
+                self._ends_at = math.inf if loop else self.world.now() + seconds
+            case Sounding(effects):
+                self.effects = effects
 
     def get(self) -> dict[str, Any]:
         playing = self.world.now() < self._ends_at and not self._silent

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from funfair.drivers.buses.gatekeeper import Timer
 from funfair.drivers.sim.core.model import SerialModel
 from funfair.drivers.sim.core.world import World
-from funfair.drivers.sound.yx5300 import Mp3Settings
+from funfair.drivers.sound.yx5300 import Mp3Settings, place_on_card
 from funfair.drivers.sound.yx5300_frames import Frame
 
 BUSY_SECONDS = {0x09: 0.2, 0x0C: 0.5, 0x0F: 0.04}
@@ -72,9 +72,9 @@ class Yx5300Model(SerialModel):
                 self._reset(self._busy_until)
             case 0x0F if self.variant.reset_seconds is not None:
                 self._reset(self.world.now() + self.variant.reset_seconds)
-            case 0x0F if high == 1 and low in self.world.track_seconds:
+            case 0x0F if (track := self._find(high, low)) is not None:
                 self.tracks_begun += 1
-                self._play(low)
+                self._play(track)
             case 0x0F:
                 self._play(None)
                 self._reply(0x40, 6)
@@ -91,6 +91,10 @@ class Yx5300Model(SerialModel):
             case _:
                 self._reply(0x40, 8)
 
+    def _find(self, folder: int, file: int) -> int | None:
+        card = self.world.track_seconds
+        return next((track for track in card if place_on_card(track) == (folder, file)), None)
+
     def _reset(self, ready_at: float) -> None:
         self.power_on()
         self._busy_until = ready_at
@@ -106,7 +110,7 @@ class Yx5300Model(SerialModel):
 
     def _finish(self, track: int) -> None:
         for reply in self.variant.finished:
-            self._reply(reply, track)
+            self._reply(reply, place_on_card(track)[1])
         self._play(track if self._repeating else None)
 
     def _reply(self, command: int, value: int) -> None:

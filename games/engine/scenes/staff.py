@@ -9,6 +9,7 @@ from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.staff import Controls, Menu
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.scenes.scene import Covering, Director, Scene, with_more
+from funfair.games.kit import Track
 
 PATIENCE_SECONDS = 60.0
 TURN_SECONDS = 2.5  # with no `select`, the items come round by themselves
@@ -28,7 +29,8 @@ class Staff(Scene):
         engine.touched_at = self.since
         stage = self.new_run(engine.game, "show_title")
         tracks = engine.setup.games[engine.game].game.tracks
-        self._menu = Menu(self._controls, self._code, stage, tracks[0].number if tracks else 1)
+        tune = next((track.number for track in tracks if isinstance(track, Track)), 1)
+        self._menu = Menu(self._controls, self._code, stage, tune)
         engine.host.listen(())
 
     def pressed(self, button: str) -> None:

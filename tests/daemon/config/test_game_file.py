@@ -167,7 +167,7 @@ def test_a_new_game_passes_its_test_and_loads(tmp_path, monkeypatch, name):
     assert loaded(path, path.read_text(), config="tv").warnings == []
     project = tomllib.loads((path.parent / "pyproject.toml").read_text())["project"]
     (reference,) = project["entry-points"]["funfair.games"].values()
-    assert reference == f"{path.stem}:{installed_games().games[path.stem].__name__}"
+    assert reference == f"funfair_{path.stem}_game.{path.stem}"
 
 
 @pytest.mark.parametrize(

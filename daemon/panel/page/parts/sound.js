@@ -1,4 +1,4 @@
-// The buzzer and the MP3 module's tracks, in the browser.
+// The buzzer, the music and the effects over it, in the browser.
 
 import { byId } from "../dom.js";
 
@@ -20,6 +20,7 @@ export function sound(cabinet) {
     const audible = wanted() && !document.hidden;
     speaker?.setVolume(audible ? (cabinet.status?.volume ?? 0) / LOUDEST : 0);
     speaker?.followTrack(audible ? cabinet.outputs.mp3 : undefined);
+    speaker?.followEffects(cabinet.outputs.mp3?.effects, audible && !cabinet.faults.mp3);
   }
 
   function wake() {
@@ -58,6 +59,7 @@ export class Speaker {
   #cue = "";
   #buzzing = null;
   #playing = null;
+  #effects = null; // by serial number
 
   constructor() {
     const softener = new BiquadFilterNode(this.#audio, { type: "lowpass", frequency: 4500 });
@@ -104,6 +106,27 @@ export class Speaker {
     this.#playing = new AudioBufferSourceNode(this.#audio, { buffer, loop });
     this.#playing.connect(this.#trackGain);
     this.#playing.start();
+  }
+
+  /** `effects` is [serial, track] pairs. Those that were there at the first look are over. */
+  followEffects(effects = [], audible = true) {
+    const before = this.#effects;
+    this.#effects = new Map();
+    for (const [serial, track] of effects) {
+      const key = `${serial} ${track}`;
+      this.#effects.set(key, before?.get(key) ?? null);
+      if (before && !before.has(key) && audible) this.#beginEffect(key, track);
+    }
+    for (const [key, source] of before ?? []) if (!this.#effects.has(key)) source?.stop();
+  }
+
+  async #beginEffect(key, track) {
+    const buffer = await this.#load(track);
+    if (!buffer || !this.#effects.has(key) || this.#audio.state !== "running") return;
+    const source = new AudioBufferSourceNode(this.#audio, { buffer });
+    source.connect(this.#trackGain);
+    source.start();
+    this.#effects.set(key, source);
   }
 
   async #load(track) {
