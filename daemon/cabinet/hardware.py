@@ -17,6 +17,7 @@ from funfair.drivers.core.board import Backend, Board, Linux
 from funfair.drivers.core.driver import OK, STARTING, Driver, Health, Report
 from funfair.drivers.core.load import Load
 from funfair.drivers.core.neighbours import Neighbours
+from funfair.drivers.core.unbuilt import Unbuilt
 from funfair.games.kit import Event
 
 if TYPE_CHECKING:
@@ -28,6 +29,15 @@ log = logging.getLogger(__name__)
 SLOWEST_FIRST_JOB_SECONDS = 5.0  # it loads a library, which is slow on a Pi that is booting
 
 Tap = Callable[[str, Event], object]
+
+
+def _call(driver: Driver, method: str, *args: object) -> object:
+    """Another package's driver may raise anywhere, and the drivers after it must still be told."""
+    try:
+        return getattr(driver, method)(*args)
+    except Exception as error:
+        driver.set_unfit(f"the driver failed in {method}: {error!r}", by=method)
+        return None
 
 
 class Hardware:
@@ -64,7 +74,7 @@ class Hardware:
         self.restore_calibrations()
         neighbours = Neighbours(self.drivers, self.models, installed_games().tracks)
         for driver in self._every_driver():
-            driver.meet(neighbours)
+            _call(driver, "meet", neighbours)
         self._describe_healths()
 
     def restore_calibrations(self) -> None:
@@ -107,15 +117,20 @@ class Hardware:
 
     def halt(self) -> None:
         for driver in (self._loads | self.drivers).values():  # the loads first
-            driver.halt()
+            _call(driver, "halt")
 
     def end_play(self) -> None:
         for driver in self.drivers.values():
-            driver.end_play()
+            _call(driver, "end_play")
+        for load in self._loads.values():
+            load.halt()
 
     def set_volume(self, volume: int) -> None:
         for driver in self.drivers.values():
-            driver.set_volume(volume)
+            _call(driver, "set_volume", volume)
+
+    def view(self, device: str) -> object:
+        return _call(self.drivers[device], "view")
 
     def mark_hung_buses(self) -> None:
         for driver in self._every_driver():
@@ -154,12 +169,17 @@ class Hardware:
             if name not in own | chips:
                 continue
             kind, chip = config.setup.wiring.type_of(name), getattr(settings, "chip", None)
-            if simulated and self.world is not None:
-                self.world.models[name] = model_class(kind, chip)(settings, self.world)
-            board.drivers[name] = driver_class(kind, chip)(settings, board, self._reporter(name))
+            report = self._reporter(name)
+            try:
+                if simulated and self.world is not None:
+                    self.world.models[name] = model_class(kind, chip)(settings, self.world)
+                board.drivers[name] = driver_class(kind, chip)(settings, board, report)
+            except Exception as error:
+                log.exception("%s could not be built", name)
+                board.drivers[name] = Unbuilt(error, board, report)
         self.drivers |= {name: board.drivers[name] for name in own}
         if simulated and self.world is not None:
-            self.models = {name: self.world.models[name] for name in own}
+            self.models = {name: each for name, each in self.world.models.items() if name in own}
 
     def _make_world(self) -> Backend:
         from funfair.drivers.sim.core.world import World
@@ -184,7 +204,7 @@ class Hardware:
         """A load is down while it could not be stopped, or could move more than is counted."""
         with self._lock:
             for name, load in self._loads.items():
-                load.set_unfit(self._calibrations.problems.get(name) or self.held.jam)
+                load.set_unfit(self._calibrations.problems.get(name) or self.held.jam, by="cabinet")
 
     def _every_driver(self) -> list[Driver]:
         return [driver for board in self._boards for driver in board.drivers.values()]

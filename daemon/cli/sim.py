@@ -86,6 +86,19 @@ def sticks(client: Client, **positions: float) -> None:
     client.call("sim.Set", device="sticks", value=positions)
 
 
+@sim.command("set")
+@click.argument("device")
+@click.argument("values", nargs=-1, required=True, metavar="KEY=VALUE...")
+@with_client
+def set_inputs(client: Client, device: str, values: tuple[str, ...]) -> None:
+    """Set the inputs of any simulated device. Each value is JSON, such as 3 or true."""
+    try:
+        value = {key: json.loads(text) for key, _, text in (each.partition("=") for each in values)}
+    except json.JSONDecodeError as error:
+        raise click.UsageError(f"{error.doc!r} is not JSON; write KEY=3 or KEY=true") from error
+    client.call("sim.Set", device=device, value=value)
+
+
 @sim.command()
 @click.argument("device")
 @with_client

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from funfair.daemon.config.conversion import build, choose, read_keys
 from funfair.daemon.config.errors import ConfigError, Mistakes
+from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.driver import Driver
 from funfair.drivers.core.load import Load
 from funfair.drivers.core.settings import DeviceSettings
 from funfair.games.core.checks import nearest, suggest
 from funfair.games.core.ports import DeviceKind, LoadPort
-from funfair.games.engine.kinds import BUILT_IN, kind_named, plug_ins
+from funfair.games.engine.kinds import BUILT_IN, plug_ins
 
 
 class Devices(NamedTuple):
@@ -29,10 +30,6 @@ class Devices(NamedTuple):
     """
     skipped: dict[str, str]
     """Why each device whose plug-in is broken was left out."""
-
-
-class BrokenPlugInError(Exception):
-    pass
 
 
 def driver_class(type_name: str, chip: str | None = None) -> Any:
@@ -77,9 +74,16 @@ def read_devices(
                 if name in simulated:
                     values["simulate"] = simulated[name]
                 with contextlib.suppress(*(TypeError, ConfigError) if own else ()):
-                    devices.settings[name] = build(kind, values, key)
-        except BrokenPlugInError as error:
-            devices.skipped[name] = f"{key} is left out: {error}"
+                    settings = build(kind, values, key)
+                    with contextlib.suppress(SettingError):  # the wiring's check reports those
+                        list(settings.claims())
+                    devices.settings[name] = settings
+        except BaseException as error:  # another package may fail in any way at all
+            if types[name] in BUILT_IN:
+                raise
+            cause = f"the device type {types[name]} was skipped: {error!r}"
+            cause = plug_ins().skipped.get(types[name], cause)
+            devices.skipped[name] = f"{key} is left out: {cause}"
             continue
         devices.types[name] = types[name]
         if own:
@@ -96,9 +100,7 @@ def _in_starting_order(types: Mapping[str, str]) -> dict[str, str]:
 
 
 def _kind(type_name: str) -> DeviceKind:
-    if kind := kind_named(type_name):
-        return kind
-    raise BrokenPlugInError(plug_ins().skipped[type_name])
+    return BUILT_IN.get(type_name) or plug_ins().kinds[type_name]
 
 
 def _resolve(names: str | Mapping[str, str], chip: str | None) -> Any:
@@ -133,12 +135,7 @@ def _settings_class(type_name: str, table: dict[str, Any], key: str) -> type[Dev
     chips, chip = _kind(type_name).driver, None
     if "chip" in table and not isinstance(chips, str):
         chip = choose(table["chip"], chips, f"{key}.chip", "chip")
-    try:
-        kind: type[DeviceSettings] = driver_class(type_name, chip).Settings
-    except BaseException as error:  # another package may fail in any way at all
-        if type_name in BUILT_IN:
-            raise
-        raise BrokenPlugInError(f"the device type {type_name} was skipped: {error!r}") from error
+    kind: type[DeviceSettings] = driver_class(type_name, chip).Settings
     if chip and "chip" not in kind.__struct_fields__:  # the default chip, by its name
         del table["chip"]
     return kind

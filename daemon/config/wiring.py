@@ -45,14 +45,16 @@ def check_wiring(devices: Devices, flawed: Mapping[str, Collection[str]] = {}) -
                 "use it only for a button or an interrupt",
             )
     mistakes.extend(_clashes(devices, claims))
-    if "pump" in devices and not devices["pump"].simulate:
-        _check_real_pump(devices, mistakes)
+    _check_real_loads(devices, mistakes)
     mistakes.raise_if_any()
     return claims
 
 
-def _check_real_pump(devices: Devices, mistakes: Mistakes) -> None:
-    if "valve" in devices and devices["valve"].simulate:
+def _check_real_loads(devices: Devices, mistakes: Mistakes) -> None:
+    real = [name for name, each in devices.items() if each.is_load and not each.simulate]
+    if real in ([], ["valve"]):  # a valve alone does no harm
+        return
+    if "pump" in real and "valve" in devices and devices["valve"].simulate:
         mistakes.add(
             "devices.valve",
             "is simulated while the pump is real, so nothing would let the air out; "
@@ -62,8 +64,8 @@ def _check_real_pump(devices: Devices, mistakes: Mistakes) -> None:
     if getattr(buttons, "reads_input", False) and "stop" not in getattr(buttons, "pins", ()):
         mistakes.add(
             "devices.buttons.stop",
-            "a real pump needs its stop on a wire, since a gamepad can be unplugged or go flat; "
-            'give it a pin too, as in stop = [PIN, "key.esc"]',
+            f"a real {real[0]} needs its stop on a wire, since a gamepad can be unplugged or go "
+            'flat; give it a pin too, as in stop = [PIN, "key.esc"]',
         )
 
 

@@ -67,7 +67,7 @@ class OutputFeed(Feed):
         hardware = self._cabinet.hardware
         changed = {}
         for name, driver in hardware.drivers.items():
-            view = driver.view()
+            view = hardware.view(name)
             model: Any = hardware.models.get(name)
             if isinstance(view, Image.Image):
                 # A sound model shows the same as its driver, whose picture costs nothing.

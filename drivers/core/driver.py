@@ -63,7 +63,7 @@ class Driver:
         self._health = STARTING
         self._on_health: Callable[[], object] = lambda: None
         self.note: str | None = None
-        self._unfit: Health | None = None
+        self._unfit: dict[str, Health | None] = {}
         self._life = 0  # rises at each set-up and failure; jobs of an earlier life are dropped
         self._retry_seconds = FIRST_RETRY_SECONDS
         self._routine: list[Timer] = []
@@ -187,14 +187,15 @@ class Driver:
             log.exception("%s failed", type(self).__name__)
             self._fail(f"the driver failed: {error!r}")
 
-    def set_unfit(self, cause: str | None) -> None:
+    def set_unfit(self, cause: str | None, *, by: str = "driver") -> None:
         """Read `down` although the chip answers, or with None no longer. Any thread.
 
-        Its jobs go on, and it can still be calibrated, which may be the cure.
+        Its jobs go on, and it can still be calibrated, which may be the cure. The cabinet gives its
+        own causes another `by`, so that neither takes back what the other has said.
         """
         unfit = Health("down", cause) if cause else None
-        if unfit != self._unfit:
-            self._unfit = unfit
+        if unfit != self._unfit.get(by):
+            self._unfit[by] = unfit
             self._announce_health()
 
     def set_note(self, note: str | None) -> None:
@@ -212,7 +213,7 @@ class Driver:
     @property
     def health(self) -> Health:
         health = self.chip_health
-        return self._unfit if self._unfit and health is OK else health
+        return next(filter(None, [*self._unfit.values()]), OK) if health is OK else health
 
     @property
     def chip_health(self) -> Health:

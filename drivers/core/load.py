@@ -68,7 +68,7 @@ class Load(Driver):
     """A subclass asks for the pin with `switch`. The pin is high only while all of these hold:
 
     - A play or a self-test has called `allow`, and nothing has called `halt` since.
-    - The stop button works and is not pressed, and the device is up.
+    - The stop button works and is not pressed, and the pin works.
     - The lease has been renewed in the last 250 ms, which shows that the game's thread is alive.
     - It has been on for less than `longest_on_seconds` since its last rest.
 

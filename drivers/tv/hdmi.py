@@ -15,7 +15,6 @@ from funfair.drivers.core.settings import DeviceSettings, PortPath
 from funfair.drivers.gamepad.chords import AT_THE_CONSOLE
 from funfair.drivers.gamepad.hub import hub_of
 from funfair.drivers.tv.messages import Boat, Options, Scene, Sign
-from funfair.games.kit import Screen
 
 BUS = "the TV"
 CATCH_UP_SECONDS = 0.05
@@ -140,6 +139,3 @@ class Hdmi(HelpedDriver):
     def _catch_up(self) -> None:
         self._behind = False
         self._send()
-
-
-implements: type[Screen] = Hdmi

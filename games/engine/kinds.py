@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 from funfair.games import kit
 from funfair.games.core.events import Event, StoredBests, tag_of
 from funfair.games.core.ports import DeviceKind, Port
-from funfair.games.kit import air, boats, peer
+from funfair.games.kit import air, boats, booth, peer
 
 ENTRY_POINT_GROUP = "funfair.devices"
 
@@ -41,6 +41,7 @@ _FLEET = (boats.BoatAvailable, boats.BoatTaken, boats.BoatMorale, boats.BoatMuti
 BUILT_IN = {
     "pump": _own("air.pump:Pump", air.Pump, *_STROKES, air.PumpState),
     "valve": _own("air.valve:Valve", air.Valve, *_STROKES, air.VentState),
+    "coil": _own("coil:Coil", booth.Coil, only_one=False),
     "buzzer": _own({"piezo": "sound.buzzer:Buzzer", "alsa": "sound.alsa:AlsaBuzzer"}, kit.Buzzer),
     "expander": _own("mcp23017:Mcp23017"),
     "adc": _own("mcp3008:Mcp3008"),

@@ -1,7 +1,7 @@
 """All that a game may use, and Funfair's only public Python interface.
 
-What is public: the names below, and those of the modules `air`, `boats`, `colours`, `duel`,
-`lesson`, `peer`, `screens` and `testing` that have no leading underscore.
+What is public: the names below, and those of the modules `air`, `boats`, `booth`, `colours`,
+`duel`, `lesson`, `peer`, `screens` and `testing` that have no leading underscore.
 """
 
 from funfair.games.core.events import Direction, Event, Light, Press, Reading, Release, Tilt, Touch

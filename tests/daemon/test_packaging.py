@@ -46,15 +46,17 @@ def test_the_wheel_holds_everything_and_runs_away_from_the_checkout(tmp_path):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """The example, and a package whose games are all broken."""
+    """Two examples, and a package whose games and devices are all broken."""
     folder = tmp_path_factory.mktemp("plug-ins")
     site = folder / "site"
     install(shutil.copytree(EXAMPLE, folder / "copy"), site)
+    install(shutil.copytree(EXAMPLE.with_name("tickets"), folder / "tickets"), site)
     (site / "sulky.py").write_text("raise SystemExit('not today')")
     (site / "broken-1.dist-info").mkdir()
     (site / "broken-1.dist-info" / "METADATA").write_text("Name: broken\nVersion: 1\n")
     (site / "broken-1.dist-info" / "entry_points.txt").write_text(
         "[funfair.games]\nsulky = sulky:Game\nmaze = quick_draw:QuickDraw\nnogame = os:path\n"
+        "[funfair.devices]\nsulker = sulky:KIND\npump = ticket_dispenser:KIND\n"
     )
     return {"PYTHONPATH": str(site)}
 
@@ -65,13 +67,22 @@ def test_the_examples_own_test_passes(site, tmp_path):
     assert subprocess.run(command, cwd=tmp_path, env={**os.environ, **site}).returncode == 0
 
 
-def test_the_example_is_found_and_played_and_broken_games_are_skipped(site):
-    with Daemon("funfair", "--set", "game=quickdraw", env=site) as daemon:
+def test_the_examples_are_found_and_played_and_broken_plug_ins_are_skipped(site):
+    keys = ("tickets.type=dispenser", "tickets.pin=13", "tickets.notch_pin=12", "sulker.pin=1")
+    devices = [f"--set=devices.{key}" for key in keys]
+    with Daemon("tv", "--set", "game=quickdraw", *devices, env=site) as daemon:
         problems = "\n".join(daemon.status()["problems"])
-        for cause in ("not today", "another game has that name", "not a subclass"):
+        for cause in ("not today", "another game has that name", "not a subclass", "sulker"):
             assert cause in problems
         daemon.call("Start")
         until(lambda: daemon.screenshot().getpixel((0, 0)) == colours.RED)
         daemon.call("Press", button="red")
         result = until(lambda: daemon.status()["last_result"])
         assert (result["game"], result["outcome"]) == ("quickdraw", "won")
+
+        assert daemon.cli("sim", "set", "tickets", "tickets=20").returncode == 0
+        daemon.call("Select", game="lucky-dip")
+        daemon.call("Start")
+        daemon.call("Press", button="red")
+        prize = until(lambda: daemon.status()["phase"] == "over" and daemon.status()["last_result"])
+        assert daemon.get("tickets")["tickets"] == 20 - prize["score"]

@@ -1,6 +1,17 @@
 """A game that calls every output at any time, in any phase. The soak plays it too."""
 
+import contextlib
+import inspect
+from functools import partial
+
+from funfair.games.core.ports import LoadPort
+from funfair.games.engine.output_set import port_of
 from funfair.games.kit import Canvas, Game, Needs, air, tune
+
+
+def other_loads(wiring):
+    loads = (name for name in wiring.devices if issubclass(port_of(name, wiring), LoadPort))
+    return sorted(set(loads) - {"pump", "valve"})
 
 
 class Careless(Game):
@@ -8,7 +19,8 @@ class Careless(Game):
 
     @classmethod
     def needs(cls, settings, wiring):
-        return Needs(devices=("pump", "valve"), uses=("matrix", "digits", "buzzer", "mp3"))
+        uses = ("matrix", "digits", "buzzer", "mp3")
+        return Needs(devices=("pump", "valve", *other_loads(wiring)), uses=uses)
 
     def start(self):
         stage = self.stage
@@ -20,6 +32,9 @@ class Careless(Game):
         stage.every(stage.random.choice([0.05, 0.3, 2.0]), self.act, runs_on=True)
         stage.every(stage.random.choice([0.05, 0.05, 0.05, 0.4]), self.pump.renew, runs_on=True)
         stage.after(stage.random.uniform(5, 60), lambda: stage.finish("done", self.calls))
+        for name in other_loads(stage.wiring):
+            period = stage.random.choice([0.03, 0.4])
+            stage.every(period, partial(self.misuse, stage.output(name)), runs_on=True)
         self.inflate()
 
     show_title = show_demo = show_help = start
@@ -65,3 +80,10 @@ class Careless(Game):
             lambda: (radio.steer(7, 0), stage.output("link").quit()),
             lambda: stage.random.random() < 0.02 and stage.pause("for no reason"),
         ]
+
+    def misuse(self, port):
+        """Call any of its methods, with any numbers."""
+        choice = self.stage.random.choice
+        call = getattr(port, choice([name for name in dir(port) if name[0] != "_"]))
+        with contextlib.suppress(ValueError):
+            call(*(choice([0, 0.01, 0.04, 1, 3, 100]) for _ in inspect.signature(call).parameters))

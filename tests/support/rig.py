@@ -15,7 +15,7 @@ from funfair.daemon.config.loader import Source, load_config
 from funfair.drivers.core.board import Board
 from funfair.drivers.sim.core.world import World
 from funfair.games.engine import Engine
-from funfair.games.engine.kinds import BUILT_IN
+from funfair.games.engine.kinds import BUILT_IN, plug_ins
 
 CONFIGS = Path(__file__).parents[2] / "config"
 
@@ -146,6 +146,17 @@ def installed(**games):
     finally:
         for name in games:
             del catalogue[name]
+
+
+@contextlib.contextmanager
+def installed_devices(**kinds):
+    """While it lasts, a config may have these types of device too."""
+    plug_ins().kinds.update(kinds)
+    try:
+        yield
+    finally:
+        for name in kinds:
+            del plug_ins().kinds[name]
 
 
 class Rig(_Simulated):

@@ -4,8 +4,7 @@ import threading
 from collections.abc import Callable
 
 from funfair.drivers.core.load import LoadSettings
-from funfair.drivers.sim.core.model import Fault
-from funfair.drivers.sim.core.wires import WiredModel
+from funfair.drivers.sim.core.load import LoadModel
 from funfair.drivers.sim.core.world import World
 
 
@@ -42,33 +41,15 @@ class Balloon:
         self._percent, self._settled_at = max(0.0, self._percent + moved), now
 
 
-class CoilModel(WiredModel):
+class AirModel(LoadModel):
     """Moves air for as long as its pin is high."""
 
     def __init__(
         self, settings: LoadSettings, world: World, balloon: Balloon, percent_per_second: float
     ) -> None:
-        super().__init__(world)
+        super().__init__(settings, world)
         self.balloon = balloon
         self._flow = percent_per_second
-        self._account: tuple[float, float | None] = (0.0, None)  # seconds on, and on since when
-        self._wire = world.wire(settings.pin, self)
-        self._wire.on_level = self._switched
 
-    @property
-    def on(self) -> bool:
-        return self._wire.level
-
-    @property
-    def on_seconds(self) -> float:
-        seconds, since = self._account
-        return seconds if since is None else seconds + self.world.now() - since
-
-    def set_fault(self, fault: Fault) -> None:
-        super().set_fault(fault)
-        if fault in ("absent", "hang"):
-            self._wire.drive(False)  # a dead pin leaves the gate to its pull-down
-
-    def _switched(self, on: bool) -> None:
-        self._account = (self.on_seconds, self.world.now() if on else None)
+    def switched(self, on: bool) -> None:
         self.balloon.set_flow(self, self._flow * on)

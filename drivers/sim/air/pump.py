@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from funfair.drivers.air.pump import PumpSettings
-from funfair.drivers.sim.air.balloon import Balloon, CoilModel
+from funfair.drivers.sim.air.balloon import AirModel, Balloon
 from funfair.drivers.sim.core.model import Input, parse
 from funfair.drivers.sim.core.world import World
 
@@ -14,7 +14,7 @@ class FittedBalloon(Input):
     balloon: Annotated[float, Meta(ge=0, le=150)]
 
 
-class PumpModel(CoilModel):
+class PumpModel(AirModel):
     def __init__(self, settings: PumpSettings, world: World) -> None:
         super().__init__(settings, world, Balloon(world.now), 100 / settings.fill_seconds)
 
@@ -22,8 +22,4 @@ class PumpModel(CoilModel):
         self.balloon.percent = parse(value, FittedBalloon).balloon
 
     def get(self) -> dict[str, Any]:
-        return {
-            "on": self.on,
-            "on_seconds": round(self.on_seconds, 6),
-            "balloon": round(self.balloon.percent, 3),
-        }
+        return {**super().get(), "balloon": round(self.balloon.percent, 3)}

@@ -9,6 +9,8 @@ import pkgutil
 import re
 from pathlib import Path
 
+from funfair.drivers import kit as driver_kit
+from funfair.drivers.kit import sim
 from funfair.games import kit
 
 HERE = Path(__file__).parent
@@ -40,7 +42,7 @@ def members(name, kind):
 
 
 def public_face():
-    lines = set()
+    lines = {f"drivers.{name}" for name in (*driver_kit.__all__, *sim.__all__)}
     names = [each.name for each in pkgutil.iter_modules(kit.__path__) if each.name[0] != "_"]
     for module in (kit, *(importlib.import_module(f"{kit.__name__}.{name}") for name in names)):
         defined = re.findall(
