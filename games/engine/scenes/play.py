@@ -285,7 +285,7 @@ def _what_next(engine: Director, details: Details, instead: str = "") -> str:
     again = captions.down(trouble.device) if trouble else captions.AGAIN
     return captions.joined(
         captions.invitation(details, engine.setup.games),
-        instead or again,
+        instead or (again if engine.is_open else captions.CLOSING),
     )
 
 

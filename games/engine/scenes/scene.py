@@ -36,6 +36,7 @@ class Director(Protocol):
     """The chosen game."""
     wanted_game: str
     """The chosen game, unless another stands in while it cannot run."""
+    is_open: bool
     touched_at: float
     deaf_until: float
     """Until then, `start` and `select` are ignored."""

@@ -215,8 +215,10 @@ def test_it_follows_a_new_config_into_attract_mode_and_shows_the_log_as_text(
         expect(page.locator(".ticket")).to_have_count(2)
         expect(page.locator("#events")).to_contain_text(MARKUP)
         visitor.hears("On show: Tilt Maze. Press a button to choose it.")
-        best = {"game": "maze", "score": 7, "player": "Ann", "cabinet": "foyer"}
-        daemon.call("venue.SetScores", scores=[best])
+        best = {"score": 7, "player": "Ann", "cabinet": "foyer"}
+        scores = [best | {"game": game} for game in ("maze", "simon-classic")]
+        daemon.call("venue.SetScores", scores=scores)
+        visitor.button("Venue").click()
         expect(page.locator("#scores bdi")).to_have_text(["Ann · foyer"])
         daemon.call("Close")
         visitor.hears("The cabinet is closed.")
