@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import date, datetime, time
 from pathlib import Path
 
+from funfair.daemon.config.dates import DateError
 from funfair.daemon.config.hours import Hours
 from funfair.daemon.storage.overrides import Door, Overrides
 from funfair.games.engine.lobby.closed_sign import Reopening
@@ -33,10 +34,6 @@ def clock_is_set(now: float) -> bool:
     return False
 
 
-class PastDateError(Exception):
-    pass
-
-
 class Opener:
     """A `Door` is an owner's word. It holds until the hours agree with it, or until its date."""
 
@@ -44,6 +41,7 @@ class Opener:
         self.hours: Hours | None = None
         self.is_open = True
         self.opens_at: float | None = None  # while it is closed, if that is known
+        self.reopening: Reopening | None = None  # the same, for the sign
         self.problem: str | None = None
         self._overrides = overrides
         self._wall = wall
@@ -56,14 +54,8 @@ class Opener:
         door = self._overrides.stored.door
         return self.hours is not None or (door is not None and door.day is not None)
 
-    @property
-    def reopening(self) -> Reopening | None:
-        if self.opens_at is None:
-            return None
-        return Reopening(datetime.fromtimestamp(self.opens_at), date.fromtimestamp(self._wall()))
-
     def look(self) -> None:
-        """Bring `is_open`, `opens_at` and `problem` up to date."""
+        """Bring the public attributes up to date."""
         now, hours, door = self._wall(), self.hours, self._overrides.stored.door
         if self.needs_the_clock and not clock_is_set(now):
             # Such a clock is behind, so what has passed by it has passed. Nothing is stored by it.
@@ -73,6 +65,9 @@ class Opener:
             self.opens_at = self._grounds = None
         elif (hours, door) != self._grounds or not self._period[0] <= now < self._period[1]:
             self._work_out(hours, door and _renewed(door, hours, now), now)
+        self.reopening = None
+        if (opens_at := self.opens_at) is not None:
+            self.reopening = Reopening(datetime.fromtimestamp(opens_at), date.fromtimestamp(now))
 
     def overrule(self, is_open: bool, until: date | None = None) -> None:
         """Until that date begins, or else until the hours next change."""
@@ -80,7 +75,7 @@ class Opener:
         now, door = self._wall(), self._overrides.stored.door
         if until is not None:
             if until <= (today := date.fromtimestamp(now)):
-                raise PastDateError(f"it is {today} here, so give a later date than {until}")
+                raise DateError(f"it is {today} here, so give a later date than {until}")
             door = Door(is_open, _midnight(until), day=until)
         elif is_open and self.problem:
             door = None  # with no clock it is open anyway, and then the hours have their say

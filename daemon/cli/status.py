@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import click
@@ -40,8 +40,10 @@ def _print_status(reply: dict[str, Any]) -> None:
     figures, result = reply["performance"], reply["last_result"]
     latency = figures["input_latency_ms"]
     errors = [f"{bus['errors']} on {bus['name']}" for bus in figures["buses"] if bus["errors"]]
+    opens = reply.get("opens_at")
     rows = [
         ("Game", _headline(reply)),
+        ("Opens", opens and f"{datetime.fromisoformat(opens).astimezone():%A %Y-%m-%d %H:%M}"),
         ("Details", _details(reply)),
         ("Last result", result and _result(result)),
         ("Volume", reply["volume"]),

@@ -26,6 +26,10 @@ _WEEKDAY = r"(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
 _PADDING = rf"(?<=\d)(st|nd|rd|th|er)\b|\b(the|of|de|{_WEEKDAY})\b"
 
 
+class DateError(ValueError):
+    """The text says what to write instead."""
+
+
 class TypedDate(date):
     """A setting of this type is read by `parse_date`."""
 
@@ -37,14 +41,13 @@ class TypedDate(date):
 
 
 def parse_date(text: str) -> date:
-    """Raises a `ValueError` that says how to write it."""
     shown = repr(text[:LONGEST])
     readings = sorted(_readings(text)) if len(text) <= LONGEST else []
     if len(readings) > 1:
         cures = " or ".join(f"{day} for {day.day} {day:%B}" for day in readings)
-        raise ValueError(f"{shown} could have the day or the month first; write {cures}")
+        raise DateError(f"{shown} could have the day or the month first; write {cures}")
     if not readings:
-        raise ValueError(f"{shown} is not a date with its whole year, such as 2027-12-24")
+        raise DateError(f"{shown} is not a date with its whole year, such as 2027-12-24")
     return readings[0]
 
 

@@ -2,6 +2,7 @@
 
 import logging
 
+from funfair.daemon.config.dates import DateError
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.control.varlink import VarlinkError, control_error
 from funfair.daemon.storage.scores.database import StorageError
@@ -26,7 +27,7 @@ def as_varlink_error(error: BaseException) -> VarlinkError:
             return control_error("BadConfig", error)
         case BusyError():
             return control_error("LimitExceeded", error)
-        case TimeoutError() | StorageError() | ProcedureError():
+        case TimeoutError() | StorageError() | ProcedureError() | DateError():
             return control_error("Failed", error)
     log.error("a call failed", exc_info=error)
     return control_error("Failed", f"{error!r}; the log has more")

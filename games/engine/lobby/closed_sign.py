@@ -9,7 +9,6 @@ from funfair.games.kit.colours import ORANGE, WHITE, dim
 
 CLOSED = "closed"
 OPENS_TODAY = "opens today"
-OPENS_TOMORROW = "opens tomorrow"
 OPENS_THIS_WEEK = "opens {weekday}"
 OPENS_ON_A_DATE = "opens {day} {month}"
 OPENS_NEXT_YEAR = "opens {day} {month} {year}"
@@ -32,8 +31,6 @@ class Reopening(NamedTuple):
         days = (at.date() - self.today).days
         if days <= 0:
             phrase = OPENS_TODAY
-        elif days == 1:
-            phrase = OPENS_TOMORROW
         elif days < 7:
             phrase = OPENS_THIS_WEEK
         else:

@@ -82,7 +82,7 @@ def test_closed_it_is_dark_and_silent_and_starts_no_game(tmp_path):
     ("opens", "phrases"),
     [
         ("2027-01-15 09:00", ("opens today", "at 09:00")),
-        ("2027-01-16 00:00", ("opens tomorrow",)),
+        ("2027-01-16 00:00", ("opens sat",)),
         ("2027-01-21 17:30", ("opens thu", "at 17:30")),
         ("2027-01-22 09:00", ("opens 22 jan", "at 09:00")),
         ("2028-01-22 00:00", ("opens 22 jan 2028",)),
