@@ -36,7 +36,7 @@ def config(data):
     """It is refused in words, or else the unit is given every kind of device that it uses."""
     with folder_with({"a.toml": data}) as folder, contextlib.suppress(ConfigError):
         real = Requirements(load_config(Source(folder / "a.toml")).devices).devices.values()
-        used = {CHIPS.get(getattr(each, "chip", None)) for each in real} - {None}
+        used = {kind for each in real for kind in CHIPS.get(getattr(each, "chip", ""), ())}
         assert used <= kinds_used(tomllib.loads((folder / "a.toml").read_text("utf-8-sig")))
 
 
