@@ -21,8 +21,8 @@ DEVICES = ("matrix", "digits", "buzzer", "mp3", "pump", "valve", "radio")
 
 def watch(game, role, size=(32, 32), devices=DEVICES, seed=0, **settings):
     """The matrix twice a second, and all that the devices were told."""
-    host = _FakeHost(devices, seed, None)
     wiring = Wiring(frozenset(devices), frozenset(BUTTONS), size)
+    host = _FakeHost(wiring, seed, None)
     run = Run(InitialState("game", game, game.Settings(**settings), wiring, seed), host)
     run.begin(role)
     frames = []
