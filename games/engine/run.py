@@ -102,6 +102,7 @@ class Run:
         self._readings = {type(reading): reading for reading in initial.readings}
         self._directions: Directions | None = None
         self._finished_at = math.inf
+        self._details = b"{}"
         self._paused_at = 0.0
         self._paused_seconds = 0.0
         self._pause_wanted: str | None = None
@@ -229,8 +230,10 @@ class Run:
                 self.apply(direction)
 
     def details(self) -> bytes:
-        """The game's details as JSON."""
-        return self._ask(lambda: msgspec.json.encode(dict(self.game.details())), b"{}")
+        """The game's details as JSON. Once they have failed, it is not asked again."""
+        if self._details:
+            self._details = self._ask(lambda: msgspec.json.encode(dict(self.game.details())), b"")
+        return self._details or b"{}"
 
     @property
     def start_pauses(self) -> bool:

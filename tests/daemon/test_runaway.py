@@ -9,11 +9,14 @@ import types
 import pytest
 
 from funfair.daemon import runaway
+from funfair.daemon.config.catalogue import leave_out
 from funfair.daemon.runaway import Culprit, Line, NeverReturnsError, Watch
 from funfair.daemon.storage.stuck_games import StuckGames
+from funfair.games.kit import Game, Needs
 from funfair.games.kit.testing import Bench
 
 from live import Daemon, until
+from rig import Rig, installed
 
 GAME = """\
 import re
@@ -103,6 +106,41 @@ def test_a_call_that_blocks_is_given_up_with_its_line():
     finally:
         lock.release()
         game.end()
+
+
+def test_details_that_had_to_be_broken_off_are_not_asked_for_again(tmp_path):
+    asked = []
+
+    class Nosy(Game):
+        title = "Nosy"
+        needs = classmethod(lambda *_: Needs())
+
+        def details(self):
+            asked.append(self)
+            raise NeverReturnsError
+
+    with installed(nosy=Nosy), Rig(tmp_path, "maze", 'game="nosy"') as rig:
+        rig.press("stop")
+        assert "NeverReturnsError" in rig.status["problems"][0]
+    assert len(asked) == len(set(asked))
+
+
+def test_the_staff_menu_brings_a_game_back(tmp_path):
+    leave_out({"simon": "it froze"})
+    try:
+        with Rig(tmp_path, "starter") as rig:
+            asked = []
+            rig.cabinet.lobby.bring_back = lambda: asked.append(True)
+            rig.set("buttons", stop=True, select=True)
+            rig.until(lambda: rig.screen == "staff")
+            rig.set("buttons", stop=False, select=False)
+            rig.wait(1)
+            rig.until(lambda: rig.details["item"] == "set aside" or rig.press("select"))
+            assert rig.details["value"] == "simon"
+            rig.press("start")
+            assert asked
+    finally:
+        leave_out({})
 
 
 def culprit(path, is_certain=True):
