@@ -1,6 +1,7 @@
 """A game in one file, with no package around it: what `--game` names."""
 
 import contextlib
+import re
 import sys
 import types
 from pathlib import Path
@@ -22,6 +23,7 @@ from funfair.games.kit import Canvas, Game, GameSettings, Needs, Wiring, colours
 
 MODULE = "funfair_game_file"  # not the file's own name, which may be `random`
 LOADING_SECONDS = 3.0  # less than a package gets, since its author is waiting
+NAMED_FILE = re.compile(r"""["']([^"'\n]+\.(?:png|wav|mp3|ogg|flac))["']""", re.IGNORECASE)
 
 
 class GameFileError(Exception):
@@ -33,7 +35,7 @@ class GameFile:
         """Raises `ConfigError` for what no save would mend."""
         self.path = path.absolute()
         self.name = path.stem.lower()
-        self._loaded: bytes | None = None
+        self._loaded: list[object] = []
         try:
             self.path.read_bytes()
             if path.suffix.lower() != ".py":
@@ -46,7 +48,6 @@ class GameFile:
 
     @property
     def has_changed(self) -> bool:
-        """By its content, since two saves can have the same time and size."""
         return self._read() != self._loaded
 
     def install(self, wiring: Wiring | None = None) -> None:
@@ -54,9 +55,9 @@ class GameFile:
         if why := set_aside.get(self.name):
             raise GameFileError(why)
         try:
-            self._loaded = self.path.read_bytes()
+            self._loaded = self._read()
             with watched(self.name, LOADING_SECONDS):
-                game = check_game(self.name, self._run(self._loaded), installed_games())
+                game = check_game(self.name, self._run(self.path.read_bytes()), installed_games())
                 if wiring is not None:
                     offer(game, game.Settings(), wiring)
         except BaseException as error:  # the file may even call sys.exit
@@ -85,10 +86,18 @@ class GameFile:
         games[self.name] = games[self.name]._replace(on_select=True)
         return config._replace(setup=config.setup._replace(games=games))
 
-    def _read(self) -> bytes | None:
-        with contextlib.suppress(OSError):
-            return self.path.read_bytes()
-        return None
+    def _read(self) -> list[object]:
+        """Its content, since two saves can have one time and size; and the files that it names."""
+        try:
+            source = self.path.read_bytes()
+        except OSError:
+            return []
+        seen: list[object] = [source]
+        for name in NAMED_FILE.findall(source.decode(errors="replace")):
+            with contextlib.suppress(OSError, ValueError):
+                status = (self.path.parent / name).stat()
+                seen.append((name, status.st_mtime_ns, status.st_size))
+        return seen
 
     def _run(self, source: bytes) -> type[Game[Any]]:
         """Compiled here, because a cached .pyc would hide a second save within the second."""

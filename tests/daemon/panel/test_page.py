@@ -280,6 +280,23 @@ def test_the_old_track_is_not_looped_while_the_module_has_yet_to_take_its_order(
     assert lengths == [pytest.approx(sounds.THINKING.seconds, 0.01)]
 
 
+def test_an_effect_sounds_once_over_the_music_and_ends_when_it_is_taken_away(page):
+    begin = """async () => {
+        const { Speaker } = await import("./parts/sound.js");
+        window.speaker = new Speaker();
+        heard.tracks = [];
+        await speaker.followTrack({ track: 22, asked_for: 22, loop: true, tracks_begun: 1 });
+        const [old, fresh] = [[1, 22], [2, 22]];
+        for (const effects of [[old], [old, fresh], [old, fresh]]) speaker.followEffects(effects);
+    }"""
+    page.keyboard.press("Shift")  # a browser is silent until it is touched
+    page.evaluate(begin)
+    stopped = "heard.tracks.map(({ stopped }) => stopped)"
+    until(lambda: page.evaluate(stopped) == [False, False])
+    page.evaluate("speaker.followEffects([])")
+    assert page.evaluate(stopped) == [False, True]
+
+
 @pytest.mark.parametrize(
     ("game", "controls"),
     [
