@@ -78,7 +78,7 @@ class ControlMethods(ScoreMethods, Interface):
 
     def panel_props(self) -> Parameters:
         games = self._cabinet.config.setup.games
-        props = {name: getattr(offer.game, "panel_props", {}) for name, offer in games.items()}
+        props = {name: offer.game.panel_props for name, offer in games.items()}
         return {"games": to_builtins(props, enc_hook=repr)}  # one game's mistake spoils no other's
 
     def track(self, number: int) -> Parameters:

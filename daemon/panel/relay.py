@@ -16,14 +16,14 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from funfair.daemon.client.line import complaint, connect
-from funfair.games.balloon.deck import EMPTY_SLOT
+from funfair.drivers.card_reader import EMPTY
 from funfair.games.core.events import BUTTONS
 
 MOST_WAITING_CALLS = 64
 SETTLE_SECONDS = 0.25  # a simulated press reaches the game only when it has been debounced
 HANDS_OFF: dict[str, dict[str, Any]] = {
     "accelerometer": {"x": 0, "y": 0, "z": 1},
-    "card_reader": {"code": EMPTY_SLOT},
+    "card_reader": {"code": EMPTY},
     "sticks": {"speed": 0, "turn": 0, "aux": 0},
     "touch": {},
 }

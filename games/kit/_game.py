@@ -1,6 +1,6 @@
 """What a game is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from msgspec import Struct
@@ -56,6 +56,8 @@ class Game(Generic[S]):
 
     shows_result: ClassVar[bool] = False
     """True if it draws a result screen of its own after `finish`. Otherwise the cabinet does."""
+    panel_props: ClassVar[Mapping[str, object]] = {}
+    """What the panel needs to stand in for its cards or keys; docs/panel.md lists the names."""
     _offered_unasked: ClassVar[bool] = True
 
     start_pauses: bool = True

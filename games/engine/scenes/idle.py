@@ -215,7 +215,7 @@ class Attract(Scene):
 
     def caption(self, cover: Cover | None, details: Details) -> str:
         title = self.engine.setup.games[self._page.game].title
-        return captions.joined(captions.on_show(title), self._page.caption)
+        return captions.joined(self._page.caption, captions.on_show(title))
 
     def details(self) -> bytes:
         return self._details

@@ -110,6 +110,6 @@ def test_attract_mode_reads_out_its_help_and_its_boards(rig):
     on_show = "On show: Told. Press a button to choose it."
     assert captions(rig, 37)[1:] == [
         on_show,
-        f"{on_show} Press red.",
-        f"{on_show} These are the venue's best scores. Ann, foyer, 7.",
+        f"Press red. {on_show}",
+        f"These are the venue's best scores. Ann, foyer, 7. {on_show}",
     ]

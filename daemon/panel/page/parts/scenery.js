@@ -7,12 +7,12 @@ export function scenery(cabinet) {
   history.scrollRestoration = "manual"; // the browser would undo the scrolling below
 
   cabinet.on("game", (game) => {
-    const { phase, devices } = cabinet.status;
+    const { phase, screen, devices } = cabinet.status;
     const name = cabinet.props.name || cabinet.status.name;
     document.title = [game.title, name, "Funfair"].filter(Boolean).join(" · ");
     const begun = ["playing", "paused"].includes(phase) && scene !== `${game.name} ${phase}`;
     scene = `${game.name} ${phase}`;
-    document.body.dataset.phase = phase;
+    Object.assign(document.body.dataset, { phase, screen });
     write(byId("name"), name);
     write(byId("title"), cabinet.onShow.title);
     write(byId("how-to-play"), cabinet.onShow.how_to_play || "Press start, and find out.");
