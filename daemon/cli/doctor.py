@@ -27,7 +27,7 @@ def doctor(config: Path | None, socket: Path | None) -> None:
     from funfair.daemon.doctor import live
     from funfair.daemon.doctor.checks import CHECKS
     from funfair.daemon.doctor.machine import Machine
-    from funfair.daemon.doctor.problem import Problem
+    from funfair.daemon.doctor.problem import Doubt, Problem
     from funfair.daemon.doctor.requirements import Requirements
 
     try:
@@ -38,9 +38,10 @@ def doctor(config: Path | None, socket: Path | None) -> None:
         _report("Config", [Problem(mistake, fix) for mistake in error.args])
         raise SystemExit(1) from error
     machine, needs = Machine(), Requirements(checked.devices)
-    found = _report("Config", [])
-    for warning in advice(checked):
-        click.echo(f"      {click.style('warning:', 'yellow')} {printable(warning)}")
+    warnings = (warning.partition("; ") for warning in advice(checked))
+    found = _report(
+        "Config", [Doubt(what, fix or "see docs/wiring.md") for what, _, fix in warnings]
+    )
     found += sum(_report(title, check(machine, needs)) for title, check in CHECKS.items())
     found += _report("Devices", live.devices(socket, checked.devices))
     if found:

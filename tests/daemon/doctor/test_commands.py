@@ -38,7 +38,7 @@ def test_a_healthy_cabinet(doctor):
 
     assert result.exit_code == 0
     assert "No problem found" in result.output
-    assert "warning: staff: any visitor who holds stop and select for 5 s" in result.output
+    assert "note  Config\n      staff: any visitor who holds stop and select" in result.output
 
 
 def test_a_problem_with_the_computer_is_printed_with_its_fix(doctor):
