@@ -17,11 +17,13 @@ from funfair.games.engine.host import (
     UnknownGameError,
     WrongPhaseError,
 )
+from funfair.games.engine.lobby.closed_sign import Reopening
 from funfair.games.engine.lobby.covers import Notice
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.run import Paused, Resumed, Role, Run, Stopped
 from funfair.games.engine.runner import Runner
-from funfair.games.engine.scenes.idle import Blank, Closed, Title
+from funfair.games.engine.scenes.closed import Closed
+from funfair.games.engine.scenes.idle import Blank, Title
 from funfair.games.engine.scenes.play import BY_REQUEST, Play
 from funfair.games.engine.scenes.scene import DEAF_SECONDS, Phase, Scene, ScreenName
 from funfair.games.engine.scenes.staff import OpeningHold
@@ -60,6 +62,7 @@ class Engine:
         self.problems: tuple[str, ...] = ()
         self._errors: dict[tuple[str, Role], str] = {}
         self.is_open = is_open
+        self.reopening: Reopening | None = None
         self._scene: Scene = Blank(self)
         self._cover: Cover | None = None
         self._cover_changes_at = math.inf
@@ -113,12 +116,13 @@ class Engine:
             self.show_title(muted=True)
         self._settle()
 
-    def set_open(self, is_open: bool) -> None:
+    def set_open(self, is_open: bool, reopening: Reopening | None = None) -> None:
         """A play goes on to its end after closing time, and so does the staff menu."""
         was_open, self.is_open = self.is_open, is_open
+        self.reopening = reopening
         if is_open != was_open and self.phase == "idle" and self.screen != "staff":
             self.show_title(muted=True)
-            self._settle()
+        self._settle()
 
     def shut_down(self) -> None:
         self.stop()

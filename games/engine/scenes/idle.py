@@ -26,24 +26,15 @@ HINT_SECONDS = 2.0
 WAKING_TILT_G = 0.2
 
 
-class Dark(Scene):
+class Blank(Scene):
+    screen = "blank"
+
     def begin(self) -> None:
         runner = self.engine.runner
         # A run that never begins still clears the displays.
         self.new_run(self.engine.game, "show_title").outputs.blank()
         runner.close()
         self.engine.host.listen(())
-
-
-class Closed(Dark):
-    screen = "closed"
-
-    def caption(self, cover: Cover | None, details: Details) -> str:
-        return captions.CLOSED
-
-
-class Blank(Dark):
-    screen = "blank"
 
     def caption(self, cover: Cover | None, details: Details) -> str:
         return captions.ASLEEP

@@ -9,6 +9,7 @@ import msgspec
 from funfair.games.core.events import Event, Press, Release
 from funfair.games.engine.host import DeviceDownError, Host, LobbyHost, Setup
 from funfair.games.engine.lobby.captions import Details
+from funfair.games.engine.lobby.closed_sign import Reopening
 from funfair.games.engine.lobby.covers import Notice
 from funfair.games.engine.lobby.posters import Backdrop
 from funfair.games.engine.output_set import Cover
@@ -37,6 +38,8 @@ class Director(Protocol):
     wanted_game: str
     """The chosen game, unless another stands in while it cannot run."""
     is_open: bool
+    reopening: Reopening | None
+    """When a closed cabinet opens again, if that is known."""
     touched_at: float
     deaf_until: float
     """Until then, `start` and `select` are ignored."""
