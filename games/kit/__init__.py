@@ -5,8 +5,9 @@ What is public: the names below, and those of the modules `air`, `boats`, `booth
 """
 
 from funfair.games.core.events import Direction, Event, Light, Press, Reading, Release, Tilt, Touch
+from funfair.games.core.sound_files import SoundFile
 from funfair.games.kit._canvas import Canvas
-from funfair.games.kit._files import SoundFile, load_picture, load_sound
+from funfair.games.kit._files import load_picture, load_sound
 from funfair.games.kit._font import LARGE, SMALL, Font
 from funfair.games.kit._game import Game, GameSettings, Needs
 from funfair.games.kit._music import Track, tune
