@@ -85,6 +85,8 @@ class Note:
     def __init__(self) -> None:
         self._file: int | None = None
         self.game = ""
+        self.while_loading: Callable[[], object] = lambda: None
+        """Feeds the watchdog for the main thread, while that is in a call that may yet end."""
 
     def open(self, path: Path) -> Culprit | None:
         """Returns whom the last daemon's note blames."""
@@ -213,6 +215,7 @@ def watched(game: str, seconds: float = CALL_SECONDS) -> Iterator[None]:
         while not ended.wait(LOOK_SECONDS):
             if watch.look():
                 note.all_is_well(CALL_SECONDS)
+                note.while_loading()
 
     with note.naming(game):
         threading.Thread(target=keep_looking, name="watch", daemon=True).start()

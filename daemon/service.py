@@ -110,6 +110,7 @@ class Service:
         safe_off.leave_note(socket_path, config.devices)
         self.cabinet = Cabinet(config, RealTime(), state_dir, seed, self._supervisor.devices_in_use)
         self._supervisor.cabinet = self.cabinet
+        runaway.note.while_loading = self._supervisor.feed_watchdog
         self._workshop = Workshop(self.cabinet)
         self.cabinet.lobby.bring_back = lambda: self._main.submit(self._bring_back)
 

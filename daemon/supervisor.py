@@ -78,15 +78,18 @@ class Supervisor:
         cabinet.hardware.mark_hung_buses()
         cabinet.game.meter.tick(self._main.now())
         # A call that may yet be broken off is no reason for a restart.
-        game_is_alive = cabinet.game.look_for_a_runaway()
-        if game_is_alive:
+        if cabinet.game.look_for_a_runaway():
             runaway.note.all_is_well(2.5 * usual)  # the watchdog waits for 4 such beats
-        gpio_hangs = any(bus.hung for bus in cabinet.hardware.buses if bus.name == "gpio")
-        if self._pinging and game_is_alive and not gpio_hangs:
-            self._notify("WATCHDOG=1")
+            self.feed_watchdog()
         if (line := _status_line(cabinet)) != self._status_line:
             self._status_line = line
             self._notify(f"STATUS={line}")
+
+    def feed_watchdog(self) -> None:
+        """Any thread. It does nothing while the thread that switches the loads off is stuck."""
+        buses = self.cabinet.hardware.buses if self.cabinet else []
+        if self._pinging and not any(bus.hung for bus in buses if bus.name == "gpio"):
+            self._notify("WATCHDOG=1")
 
     def _screen_changed(self, is_busy: bool) -> None:
         self._collection_due = True  # of the screen, or the wiring, that has just been left
