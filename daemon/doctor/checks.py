@@ -218,6 +218,21 @@ def power(machine: Machine, _needs: Requirements) -> Iterator[Problem]:
         yield Problem(f"under-voltage: dips in the Pi's supply since boot: {len(dips)}", fix)
 
 
+def lasting_state(machine: Machine, _needs: Requirements) -> Iterator[Problem]:
+    state = machine.path(paths.SYSTEM_STATE).resolve()
+    mounts = (line.split()[1:3] for line in machine.read("/proc/mounts").splitlines())
+    # Of two file systems on one folder, the later hides the earlier.
+    kinds = {machine.path(folder).resolve(): kind for folder, kind in mounts}
+    kind = next((kinds[folder] for folder in (state, *state.parents) if folder in kinds), None)
+    if machine.has_service_user and kind in ("overlay", "tmpfs", "ramfs"):
+        yield Problem(
+            f"{paths.SYSTEM_STATE} is on {kind}, so scores and settings vanish at each reboot",
+            "sudo raspi-config nonint disable_overlayfs && sudo reboot"
+            if kind == "overlay"
+            else "take that mount out of /etc/fstab, and reboot",
+        )
+
+
 def units(machine: Machine, needs: Requirements) -> Iterator[Problem]:
     if not machine.has_service_user:
         return
@@ -251,5 +266,6 @@ CHECKS: dict[str, Callable[[Machine, Requirements], Iterator[Problem]]] = {
     "Sound": sound.check,
     "Gamepads and keyboards": gamepads.gamepads,
     "Power": power,
+    "Lasting scores": lasting_state,
     "Service": units,
 }

@@ -377,3 +377,28 @@ def test_a_closed_matrix_socket(pi):
     pi.units["funfair-matrix.socket"]["ActiveState"] = "failed"
 
     assert pi.only_problem().what == "the matrix helper's socket is closed"
+
+
+@pytest.mark.parametrize(
+    ("mounts", "kind"),
+    [
+        ("overlayroot / overlay rw 0 0", "overlay"),
+        ("/dev/root / ext4 rw 0 0\ntmpfs /var/lib tmpfs rw 0 0", "tmpfs"),
+        ("overlayroot / overlay rw 0 0\n/dev/sda1 /var/lib/funfair ext4 rw 0 0", None),
+        ("/dev/root / ext4 rw 0 0\ntmpfs /var/lib/fun tmpfs rw 0 0", None),
+    ],
+)
+def test_scores_that_would_vanish_at_a_reboot(pi, mounts, kind):
+    pi.write("/proc/mounts", mounts)
+
+    said = [problem.what.partition(",")[0] for problem in pi.problems()]
+
+    assert said == [f"/var/lib/funfair is on {kind}"] * bool(kind)
+
+
+def test_a_link_that_leads_the_scores_into_ram(pi):
+    pi.write("/proc/mounts", "/dev/root / ext4 rw 0 0\ntmpfs /run tmpfs rw 0 0")
+    pi.write("/var/lib/dpkg/status")
+    pi.link("/var/lib/funfair", "../../run/scores")
+
+    assert "vanish at each reboot" in pi.only_problem().what
