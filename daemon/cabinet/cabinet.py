@@ -13,6 +13,7 @@ from funfair.daemon.cabinet.hardware import Hardware
 from funfair.daemon.cabinet.host import CabinetHost
 from funfair.daemon.cabinet.hours import Opener
 from funfair.daemon.cabinet.lobby import Lobby, VenueScore
+from funfair.daemon.cabinet.reported import reported_problems
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.loader import Config
 from funfair.daemon.storage.calibration import Calibrations
@@ -136,6 +137,7 @@ class Cabinet:
             self._overrides.problem,
             self._opener.problem,
             *(venue_problems if self.time.now() < lapse_at else ()),
+            *reported_problems(),
             *self.hardware.held.problems,
             *snapshot.problems,
             self.game.problem,
