@@ -6,6 +6,10 @@
 #   DESTDIR=DIR       put the files under DIR, and leave the running system alone
 #   PYTHON=PATH       the interpreter to build on, instead of the system's
 #   RGBMATRIX=PATH    a checkout or wheel of the matrix library, instead of downloading it
+#   WHEEL=FILE        install this wheel, from which this script was unpacked, as an SD card does
+#
+# It ends with status 78 if the owner has a file to correct. `install.sh reinstate`, run from an
+# installed release, makes that the current one again.
 set -euo pipefail
 umask 022
 
@@ -24,6 +28,7 @@ prefix=$root/usr/local
 # pip and the compiler work here, because /tmp may be in the RAM that the compiler needs.
 scratch=$home/scratch
 source=$scratch/source
+package=${WHEEL:-$source}
 
 # Each file that a release puts outside its own folder, and where under $prefix it goes.
 declare -A system_files=(
@@ -34,14 +39,16 @@ declare -A system_files=(
     [completion.zsh]=share/zsh/site-functions/_funfair
     [completion.fish]=share/fish/vendor_completions.d/funfair.fish
 )
-for unit in "$checkout"/systemd/*.{service,socket,path}; do
+for unit in "$checkout"/systemd/*.{service,socket,path,timer}; do
     system_files[${unit##*/}]=lib/systemd/system/${unit##*/}
 done
 # The units that an owner may enable beside the daemon.
 clients=(funfair-panel.service funfair-mqtt.service)
+# These do nothing unless the SD card has a folder for Funfair.
+card_units=(funfair-card.service funfair-backup.timer)
 
 step() { printf '\n==> %s\n' "$*"; }
-fail() { printf 'funfair: %s\n' "$*" >&2; exit 1; }
+fail() { printf 'funfair: %s\n' "$*" >&2; exit "${fail_status:-1}"; }
 live() { [[ -z $root ]]; }
 
 # `uname` would not do: a Pi 4 runs the 32-bit system on a 64-bit kernel.
@@ -78,7 +85,7 @@ chosen_config() {
 apt_install() {
     live || return 0
     DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet --no-install-recommends \
-        --no-upgrade -o DPkg::Lock::Timeout=300 "$@"
+        --no-upgrade --fix-broken -o DPkg::Lock::Timeout=300 "$@"
 }
 
 install_packages() {
@@ -86,6 +93,8 @@ install_packages() {
     step "Installing system packages"
     local packages
     mapfile -t packages < <(grep -v '^#' "$checkout/systemd/packages.txt")
+    # apt refuses to work until an install that a power cut ended is finished.
+    DEBIAN_FRONTEND=noninteractive dpkg --configure --pending || true
     apt-get update --quiet || echo "Going on with the package lists that apt already has."
     # Only Raspberry Pi OS packages lgpio. A pattern may match nothing, and pip then brings it.
     apt_install "${packages[@]}" '?exact-name(python3-lgpio)'
@@ -106,10 +115,11 @@ build_environment() {
     tar -C "$checkout" -c --exclude='./.*' --exclude=./build --exclude='*.egg-info' \
         --exclude=__pycache__ . | tar -C "$source" -x --no-same-owner --no-same-permissions
     "$python" -m venv --system-site-packages --without-pip "$release"
-    pip_install "${source}[pi,mqtt]"
+    pip_install "${package}[pi,mqtt]"
     if [[ -e $other_games ]]; then pip_install --requirement "$other_games"; fi
 
-    cp -r "$source/systemd" "$source/docs" "$release"
+    cp -r "$source/systemd" "$release"
+    if [[ -d $source/docs ]]; then cp -r "$source/docs" "$release"; fi
     for shell in bash zsh fish; do
         _FUNFAIR_COMPLETE=${shell}_source "$release/bin/funfair" >"$release/systemd/completion.$shell"
     done
@@ -139,18 +149,22 @@ build_matrix_library() {
         fail "the matrix library needs apt's python3-pil, which is missing"
     apt_install git g++ make cmake python3-dev
     CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(jobs_that_fit)} \
-        pip_install --no-cache-dir "${RGBMATRIX:-${source}[matrix]}"
+        pip_install --no-cache-dir "${RGBMATRIX:-${package}[matrix]}"
     "$release/bin/python" -P -c 'from rgbmatrix import RGBMatrix' ||
         fail "the matrix library was built, but does not load"
 }
 
 # The owner's config is checked too: a release that refuses it must not replace one that runs it.
 check_configs() {
-    local file wiring matrix=no
+    local file sandbox wiring matrix=no
+    if live; then systemd-sysusers "$release/systemd/funfair.sysusers"; fi
     for file in "$@"; do
         step "Checking $file"
-        wiring=$("$release/bin/funfair" check --config "$file" --json) ||
-            fail "correct that file, then install again"
+        # Checking it runs the owner's games, which must not run as root.
+        sandbox=()
+        if live && [[ $file == "$config" ]]; then sandbox=(bash "$release/systemd/sandboxed"); fi
+        wiring=$("${sandbox[@]}" "$release/bin/funfair" check --config "$file" --json) ||
+            fail_status=78 fail "correct that file, then install again"
         if has_led_matrix <<<"$wiring"; then matrix=yes; fi
     done
     if [[ $matrix == yes ]]; then build_matrix_library; fi
@@ -180,17 +194,20 @@ place_config() {
     fi
 }
 
+# Owners pull the plug, so a file is whole on the card before it takes its name, and a release
+# before the link to it.
 switch_to() {
-    local name
+    local name file
     for name in "${!system_files[@]}"; do
-        if [[ -e $1/systemd/$name ]]; then
-            install -D -m 644 "$1/systemd/$name" "$prefix/${system_files[$name]}"
-        else # an older release, which is being gone back to
-            rm -f "$prefix/${system_files[$name]}"
-        fi
+        file=$prefix/${system_files[$name]}
+        if [[ -e $1/systemd/$name ]]; then install -D -m 644 "$1/systemd/$name" "$file~"; fi
     done
-    # Owners pull the plug: the release must be on the card before the link to it is.
-    if live; then sync --file-system "$1"; fi
+    if live; then sync; fi
+    for name in "${!system_files[@]}"; do
+        file=$prefix/${system_files[$name]}
+        # An older release, which is being gone back to, lacks some.
+        if [[ -e $1/systemd/$name ]]; then mv -f "$file~" "$file"; else rm -f "$file"; fi
+    done
     ln -sfn "releases/${1##*/}" "$home/next"
     mv -T "$home/next" "$home/current"
     mkdir -p "$prefix/bin"
@@ -199,7 +216,6 @@ switch_to() {
 }
 
 grant_access() {
-    systemd-sysusers funfair.conf
     udevadm control --reload
     # The rules cover devices to come. To replay the events of those that are here would make
     # Raspberry Pi OS drop its /dev/gpiochip4 link, which other programs use.
@@ -225,6 +241,8 @@ keep_the_log() {
 stopped_by_owner() { [[ $(systemctl is-active funfair.service) == inactive ]]; }
 
 start_service() {
+    systemctl enable --quiet "${card_units[@]}"
+    systemctl start funfair-backup.timer
     if [[ -z $previous ]]; then
         systemctl enable funfair.service
     elif stopped_by_owner; then
@@ -244,7 +262,7 @@ show_boot_settings() {
     local apply=()
     if [[ ${BOOT:-no} == yes ]]; then apply=(--apply); fi
     "$prefix/bin/funfair" boot-settings --config "$config" "${apply[@]}" ||
-        fail "Funfair is installed, but its boot settings are not; the line above says why"
+        fail_status=78 fail "Funfair is installed, but its boot settings are not; the line above says why"
 }
 
 # Runs at every exit before the release has proved itself, Ctrl-C included.
@@ -296,9 +314,15 @@ install_funfair() {
     find "$home/releases" -mindepth 1 -maxdepth 1 ! -name "${release##*/}" \
         ! -name "${previous##*/}" -exec rm -rf {} +
 
+    if live; then sync; fi
     step "Funfair $version is installed"
     printf '%s\n' "${notes[@]}" "If anything does not work, run: funfair doctor"
     if live; then show_boot_settings; fi
+}
+
+reinstate_funfair() {
+    lock
+    switch_to "$checkout"
 }
 
 uninstall_funfair() {
@@ -307,7 +331,7 @@ uninstall_funfair() {
     if live && [[ -e $prefix/${system_files[funfair.service]} ]]; then
         local unit
         # One at a time, since an older release lacks some.
-        for unit in funfair.service "${clients[@]}"; do
+        for unit in funfair.service "${clients[@]}" "${card_units[@]}"; do
             if [[ -e $prefix/lib/systemd/system/$unit ]]; then systemctl disable --now "$unit"; fi
         done
         systemctl stop 'funfair-*'
@@ -324,6 +348,6 @@ uninstall_funfair() {
 }
 
 case ${1:-} in
-install | uninstall) "$1_funfair" ;;
+install | reinstate | uninstall) "$1_funfair" ;;
 *) fail "usage: $0 install|uninstall" ;;
 esac

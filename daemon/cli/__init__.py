@@ -12,6 +12,7 @@ COMMANDS = {
     "run": "run:run",
     "demo": "panel:demo",
     "check": "check:check",
+    "card": "card:card",
     "status": "status:status",
     "watch": "status:watch",
     "games": "status:games",

@@ -12,6 +12,7 @@ import needs
 UNITS = Path(__file__).parents[2] / "systemd"
 SERVICES = sorted(UNITS.glob("*.service"))
 PROGRAMS = [service for service in SERVICES if "ExecStart=" in service.read_text()]
+PROGRAMS.remove(UNITS / "funfair-card.service")  # it runs the installer, which may change anything
 
 
 def analyze(*arguments):
@@ -22,7 +23,7 @@ def analyze(*arguments):
 
 
 def test_systemd_understands_every_line(tmp_path):
-    for unit in [*SERVICES, *UNITS.glob("*.socket"), *UNITS.glob("*.path")]:
+    for unit in [*SERVICES, *UNITS.glob("*.socket"), *UNITS.glob("*.path"), *UNITS.glob("*.timer")]:
         # It also wants each command to exist, and nothing is installed here.
         text = re.sub(r"/opt/funfair/current/bin/\w+", "/bin/true", unit.read_text())
         (tmp_path / unit.name).write_text(text)
