@@ -16,7 +16,7 @@ from funfair.games.kit import Game, Needs
 from funfair.games.kit.testing import Bench
 
 from live import Daemon, until
-from rig import Rig, installed
+from rig import CONFIGS, Rig, installed
 
 GAME = """\
 import re
@@ -160,6 +160,11 @@ def test_a_game_that_was_only_running_at_an_abort_gets_a_second_chance(tmp_path)
     for set_aside in ([], ["loop"]):
         StuckGames(tmp_path).blame(culprit(path, is_certain=False))
         assert list(StuckGames(tmp_path).review()) == set_aside
+
+
+def test_the_unit_keeps_the_note_over_a_restart():
+    unit = (CONFIGS.parent / "systemd" / "funfair.service").read_text()
+    assert "\nRuntimeDirectoryPreserve=restart\n" in unit
 
 
 def test_a_loop_in_funfair_itself_is_no_games_fault():
