@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import msgspec
@@ -20,6 +21,7 @@ from funfair.daemon.storage.calibration import Calibrations
 from funfair.daemon.storage.disk import Disk
 from funfair.daemon.storage.overrides import Overrides
 from funfair.daemon.storage.recording import Recorder
+from funfair.daemon.storage.scores.plays import timestamp
 from funfair.daemon.storage.scores.store import Scores
 from funfair.drivers.buses.gatekeeper import Time, Timer
 from funfair.games.engine import Engine
@@ -106,16 +108,19 @@ class Cabinet:
                 setup._replace(first_game=game or setup.first_game),
                 self._opener.is_open,
             )
-            return Engine(
+            engine = Engine(
                 chosen, self._host, self.time.now, self.lobby, is_open, runaway.note.name_game
             )
+            self._tell_of_the_hours(engine)
+            return engine
 
         return self.game.open(make_engine)
 
-    def overrule_hours(self, is_open: bool) -> Future[None]:
+    def overrule_hours(self, is_open: bool, until: date | None = None) -> Future[None]:
         def overrule(engine: Engine) -> None:
-            self._opener.overrule(is_open)
-            engine.set_open(self._opener.is_open)
+            self._opener.overrule(is_open, until)
+            self._look_at_the_clock()
+            self._tell_of_the_hours(engine)
 
         return self.game.command(overrule)
 
@@ -128,6 +133,7 @@ class Cabinet:
     def state(self) -> dict[str, object]:
         """The part of the status whose changes a watcher is told of."""
         snapshot = self.game.snapshot
+        opens_at = self._opener.opens_at
         venue_problems, lapse_at = self._venue_problems
         problems = (
             *self.config.warnings,
@@ -148,6 +154,7 @@ class Cabinet:
             "screen": snapshot.screen,
             "caption": snapshot.caption,
             "open": self._opener.is_open,
+            "opens_at": opens_at and timestamp(datetime.fromtimestamp(opens_at, UTC)),
             "plays_today": self.scores.plays_today(),
             "scores_changed": self.scores.changes,
             "phase": snapshot.phase,
@@ -175,15 +182,19 @@ class Cabinet:
         self.game.command(lambda _engine: self._host.bests_copy.update())
         self.game.command(Engine.best_changed)
 
+    def _tell_of_the_hours(self, engine: Engine) -> None:
+        engine.set_open(self._opener.is_open, self._opener.reopening)
+
     def _look_at_the_clock(self) -> None:
         """On the game thread. The clock can be set at any time, so no one timer would do."""
         if self._next_look is not None:
             self._next_look.cancel()
-        was_open = self._opener.is_open
+        was_open, reopening = self._opener.is_open, self._opener.reopening
         self._opener.look()
         if self._opener.is_open != was_open:
             log.info("the cabinet is %s", "open" if self._opener.is_open else "closed")
-            self.game.command(lambda engine: engine.set_open(self._opener.is_open))
-        if self._opener.hours is not None:
+        if (self._opener.is_open, self._opener.reopening) != (was_open, reopening):
+            self.game.command(self._tell_of_the_hours)
+        if self._opener.needs_the_clock:
             wait = LOOK_AT_THE_CLOCK_SECONDS - self.time.wall() % LOOK_AT_THE_CLOCK_SECONDS
             self._next_look = self.game.thread.call_later(wait + 0.001, self._look_at_the_clock)

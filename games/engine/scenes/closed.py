@@ -4,9 +4,10 @@ import math
 
 from funfair.games.core.events import Event
 from funfair.games.engine.lobby import captions
+from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.closed_sign import ClosedSign
 from funfair.games.engine.output_set import Cover
-from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Details, Scene
+from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Scene
 
 MOVE_SECONDS = 60.0
 

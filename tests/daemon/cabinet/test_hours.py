@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from funfair.daemon.cabinet import hours
+from funfair.daemon.config.dates import DateError
 from funfair.daemon.config.hours import Hours, Times
 from funfair.daemon.config.loader import Source, load_config
 from funfair.games.engine import WrongPhaseError
@@ -65,17 +66,32 @@ def test_the_hours(opens, closes, days, when, is_open):
     assert Hours(open=opens, close=closes, days=days).include(local) == is_open
 
 
-def test_closed_it_is_dark_and_silent_and_starts_no_game(tmp_path):
+def test_closed_it_is_silent_and_starts_no_game(tmp_path):
     with cabinet(tmp_path, "2027-01-15 08:59", *NINE_TO_FIVE) as rig:
         for button in ("start", "start", "stop"):
             rig.press(button)
             rig.wait(1)
-        assert (rig.screen, rig.screenshot().getbbox()) == ("closed", None)
+        assert (rig.screen, rig.status["opens_at"]) == ("closed", "2027-01-15T09:00:00Z")
         assert (rig.get("mp3")["track"], rig.get("digits")["text"].strip()) == (None, "")
         with pytest.raises(WrongPhaseError, match="closed"):
             rig.do("start")
         rig.wait(57)
-        assert rig.screen == "title"
+        assert (rig.screen, rig.status["opens_at"]) == ("title", None)
+
+
+def test_the_sign_is_dim_and_moves_and_goes_dark_until_a_press(tmp_path):
+    with cabinet(tmp_path, "2027-01-15 20:00", *NINE_TO_FIVE, "blank_seconds=300") as rig:
+        rig.wait(1)
+        first = rig.screenshot()
+        assert rig.status["caption"].endswith("closed. Opens sat at 09:00.")
+        assert 0 < max(high for _, high in first.getextrema()) < 128
+        rig.wait(60)
+        assert rig.screenshot().getbbox() not in (None, first.getbbox())
+        rig.wait(240)
+        assert rig.screenshot().getbbox() is None
+        rig.press("start")
+        rig.wait(1)
+        assert (rig.screen, bool(rig.screenshot().getbbox())) == ("closed", True)
 
 
 @pytest.mark.parametrize(
@@ -146,6 +162,7 @@ def test_with_no_hours_it_stays_closed_until_it_is_opened(tmp_path):
     with cabinet(tmp_path, "2027-01-15 12:00") as rig:
         rig.result_of(rig.cabinet.overrule_hours(False))
         assert not is_open_at(rig, "2027-02-15 12:00")
+        assert (rig.status["opens_at"], rig.screenshot().getbbox()) == (None, None)
         rig.result_of(rig.cabinet.overrule_hours(True))
         assert rig.screen == "title"
 
@@ -165,6 +182,26 @@ def test_closed_by_hand_and_started_with_no_clock_it_says_that_it_is_closed(tmp_
         assert (rig.screen, rig.status["problems"]) == ("closed", [hours.NOT_SET_AND_CLOSED])
         assert not is_open_at(rig, "2027-01-15 13:00")
         assert is_open_at(rig, "2027-01-16 09:00")
+
+
+@pytest.mark.parametrize(("config", "opens"), [((), "00:00"), (NINE_TO_FIVE, "09:00")])
+def test_closed_until_a_date_outlasts_a_restart(tmp_path, config, opens):
+    with cabinet(tmp_path, "2027-01-15 12:00", *config) as rig:
+        with pytest.raises(DateError, match="it is 2027-01-15 here"):
+            rig.result_of(rig.cabinet.overrule_hours(False, date(2027, 1, 15)))
+        rig.result_of(rig.cabinet.overrule_hours(False, date(2027, 2, 1)))
+    with cabinet(tmp_path, "2027-01-20 12:00", *config) as rig:
+        assert (rig.screen, rig.status["opens_at"]) == ("closed", f"2027-02-01T{opens}:00Z")
+        assert not is_open_at(rig, "2027-01-31 23:59")
+        assert is_open_at(rig, f"2027-02-01 {opens}")
+
+
+def test_a_date_is_watched_for_as_soon_as_it_is_given(tmp_path):
+    with cabinet(tmp_path, "2027-01-15 23:59") as rig:
+        rig.result_of(rig.cabinet.overrule_hours(False, date(2027, 1, 16)))
+        assert rig.screen == "closed"
+        rig.wait(61)
+        assert rig.screen == "title"
 
 
 @pytest.mark.parametrize(("starts", "is_open"), [("16:00", False), ("23:00", True)])
