@@ -9,7 +9,7 @@ from funfair.daemon import paths
 from funfair.daemon.doctor import boot_settings, gamepads, sound, tv
 from funfair.daemon.doctor.config_txt import board_of
 from funfair.daemon.doctor.machine import Machine
-from funfair.daemon.doctor.problem import APPLY, REINSTALL, Problem, as_problem
+from funfair.daemon.doctor.problem import APPLY, REINSTALL, Doubt, Problem, as_problem
 from funfair.daemon.doctor.requirements import UART_PINS, Requirements
 from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.core.settings import HEADER_UARTS
@@ -44,6 +44,7 @@ def boot_files(machine: Machine, needs: Requirements) -> Iterator[Problem]:
         yield Problem(str(error), "then see what is needed with `funfair boot-settings`")
         return
     yield from plan.clashes
+    yield from plan.doubts
     if plan.changes:
         edits = "; ".join(f"{change.verb} {change.text}" for change in plan.changes)
         yield Problem(f"the boot files do not suit the wiring: {edits}", APPLY)
@@ -253,6 +254,16 @@ def units(machine: Machine, needs: Requirements) -> Iterator[Problem]:
         yield Problem("the matrix helper's socket is closed", "sudo systemctl restart funfair")
 
 
+def journal(machine: Machine, _needs: Requirements) -> Iterator[Problem]:
+    # journald empties this folder as soon as it has moved to the card.
+    if machine.has_service_user and machine.glob("/run/log/journal/*/system.journal"):
+        yield Doubt(
+            "the log is kept only in RAM, so it is lost when the plug is pulled",
+            f"{REINSTALL}; if that does not help, look for the last Storage= line in "
+            "`systemd-analyze cat-config systemd/journald.conf`",
+        )
+
+
 CHECKS: dict[str, Callable[[Machine, Requirements], Iterator[Problem]]] = {
     "Boot files": boot_files,
     "Buses": buses,
@@ -268,4 +279,5 @@ CHECKS: dict[str, Callable[[Machine, Requirements], Iterator[Problem]]] = {
     "Power": power,
     "Lasting scores": lasting_state,
     "Service": units,
+    "Log": journal,
 }

@@ -402,3 +402,16 @@ def test_a_link_that_leads_the_scores_into_ram(pi):
     pi.link("/var/lib/funfair", "../../run/scores")
 
     assert "vanish at each reboot" in pi.only_problem().what
+
+
+def test_a_log_that_a_pulled_plug_would_wipe(pi):
+    pi.write("/run/log/journal/0123abcd/system.journal")
+
+    assert "only in RAM" in pi.only_problem().what
+
+
+def test_an_overlay_that_the_doctor_does_not_know(pi):
+    config = pi.machine.path("/boot/firmware/config.txt")
+    config.write_text("dtoverlay=home-made\n" + config.read_text())
+
+    assert "does not know which pins dtoverlay=home-made" in pi.only_problem().what

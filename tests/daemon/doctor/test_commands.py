@@ -50,6 +50,15 @@ def test_a_problem_with_the_computer_is_printed_with_its_fix(doctor):
     assert "FAIL  Power\n      too low\n        fix: a new supply\nok    Devices\n" in result.output
 
 
+def test_a_doubt_is_printed_and_fails_nothing(doctor):
+    checks.CHECKS["Log"] = lambda _machine, _needs: [checks.Doubt("in RAM", "install")]
+
+    result = doctor()
+
+    assert result.exit_code == 0
+    assert "note  Log\n      in RAM\n" in result.output
+
+
 def test_a_chip_that_does_not_answer(doctor, daemon):
     daemon.fault("accelerometer", "absent")
     until(lambda: daemon.device("accelerometer")["state"] == "down")
