@@ -27,7 +27,6 @@ pause = _plain("Pause", "Pause the game.")
 resume = _plain("Resume", "Go on after a pause.")
 stop = _plain("Stop", "End the game, and stop the pump and all sound.")
 open_cabinet = _plain("Open", "Open the cabinet, until its hours next change.")
-close_cabinet = _plain("Close", "Close the cabinet, until its hours next change.")
 bring_back = _plain("BringBack", "Bring back the games that were set aside for freezing.")
 reload = _plain("Reload", "Read the config again. A bad one changes nothing.")
 
@@ -43,6 +42,14 @@ def start(client: Client, player: str | None, seed: int | None) -> None:
     if player is not None and not (0 < len(player) <= 24 and player.isprintable()):
         raise click.BadParameter("a name is 1 to 24 characters on one line", param_hint="--player")
     client.call("control.Start", player=player, seed=seed)
+
+
+@click.command("close")
+@click.option("--until", metavar="DATE", help="The day on which it opens again, as in 2027-01-06.")
+@with_client
+def close_cabinet(client: Client, until: str | None) -> None:
+    """Close the cabinet, until its hours next change or until a date."""
+    client.call("control.Close", until=until)
 
 
 @click.command()

@@ -11,6 +11,7 @@ from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.cabinet.remote_buttons import Action, RemoteButtons
 from funfair.daemon.cabinet.workshop import Workshop
 from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config.dates import parse_date
 from funfair.daemon.config.top_level import LOUDEST
 from funfair.daemon.control.feeds import OutputFeed, PngCache, StatusFeed
 from funfair.daemon.control.score_methods import ScoreMethods
@@ -98,8 +99,8 @@ class ControlMethods(ScoreMethods, Interface):
     def open(self) -> Future[None]:
         return self._cabinet.overrule_hours(True)
 
-    def close(self) -> Future[None]:
-        return self._cabinet.overrule_hours(False)
+    def close(self, until: str | None = None) -> Future[None]:
+        return self._cabinet.overrule_hours(False, None if until is None else parse_date(until))
 
     def pause(self) -> Future[None]:
         return self._game.command(Engine.pause)
