@@ -80,7 +80,7 @@ def test_closed_it_is_silent_and_starts_no_game(tmp_path):
 
 
 def test_the_sign_is_dim_and_moves_and_goes_dark_until_a_press(tmp_path):
-    with cabinet(tmp_path, "2027-01-15 20:00", *NINE_TO_FIVE, "blank_seconds=300") as rig:
+    with cabinet(tmp_path, "2027-01-15 20:00", *NINE_TO_FIVE) as rig:
         rig.wait(1)
         first = rig.screenshot()
         assert rig.status["caption"].endswith("closed. Opens sat at 09:00.")
@@ -89,9 +89,12 @@ def test_the_sign_is_dim_and_moves_and_goes_dark_until_a_press(tmp_path):
         assert rig.screenshot().getbbox() not in (None, first.getbbox())
         rig.wait(240)
         assert rig.screenshot().getbbox() is None
-        rig.press("start")
-        rig.wait(1)
-        assert (rig.screen, bool(rig.screenshot().getbbox())) == ("closed", True)
+        for button in ("start", "stop"):
+            rig.press(button)
+            rig.wait(1)
+            assert (rig.screen, bool(rig.screenshot().getbbox())) == ("closed", True)
+            rig.wait(300)
+            assert rig.screenshot().getbbox() is None
 
 
 @pytest.mark.parametrize(
