@@ -27,7 +27,7 @@ class Sink(Protocol):
     @property
     def playing(self) -> bool: ...
 
-    def size_of(self, screen: str) -> tuple[int, int]: ...
+    def size_of(self, display: str) -> tuple[int, int]: ...
 
     def send(self, device: str, method: str, args: tuple[object, ...]) -> None: ...
 
@@ -47,6 +47,8 @@ class Port:
     _sink: Sink
     _stopped_by_pause: ClassVar[bool] = False
     """The cabinet stops it at each pause and each end, which `Bench` shows as a call of `stop`."""
+    _rests_afterwards: ClassVar[bool] = False
+    """The cabinet calls its `rest` when a game that has called it leaves the screen."""
 
     @classmethod
     def _joined(cls, name: str, sink: Sink) -> Self:

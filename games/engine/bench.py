@@ -37,10 +37,12 @@ class Bench:
         matrix_size: tuple[int, int] = (64, 64),
         seed: int = 0,
         best: int | None = None,
+        strip_lengths: Mapping[str, int] | None = None,
     ) -> None:
         """Left out, `devices` is a matrix, digits, LEDs and sound, and all that the game needs.
 
         It may be a dict of each device's type, such as {"matrix": "matrix", "bell": "coil"}.
+        A strip has 60 LEDs, unless `strip_lengths` says otherwise, as in {"glow": 144}.
         """
         chosen = msgspec.convert(dict(settings or {}), game.Settings)
         if devices is None:
@@ -48,6 +50,7 @@ class Bench:
             devices = usual.devices.union(game.needs(chosen, usual).devices)
         types = tuple(devices.items()) if isinstance(devices, Mapping) else ()
         wiring = Wiring(frozenset(devices), frozenset(buttons), matrix_size, types=types)
+        wiring = msgspec.structs.replace(wiring, strip_lengths=tuple((strip_lengths or {}).items()))
         self.now = 0.0
         self._host = _FakeHost(wiring, seed, best)
         setup = Setup({"game": offer(game, chosen, wiring)}, "game", wiring)

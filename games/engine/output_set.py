@@ -63,6 +63,7 @@ class OutputSet:
         self._wiring = wiring
         self._shown: dict[str, tuple[Any, ...] | None] = {}
         self._cover: Cover | None = None
+        self._called: set[str] = set()
         self._warned: set[str] = set()
         self.ports = {
             name: port._joined(name, self) for name in drivers if (port := port_of(name, wiring))
@@ -79,8 +80,8 @@ class OutputSet:
 
     # What the ports call.
 
-    def size_of(self, screen: str) -> tuple[int, int]:
-        return self._sizes[screen]
+    def size_of(self, display: str) -> tuple[int, int]:
+        return self._sizes.get(display) or (self._wiring.length_of(display), 1)
 
     def send(self, device: str, method: str, args: tuple[object, ...]) -> None:
         if not self.open:
@@ -88,6 +89,7 @@ class OutputSet:
         if self._keep_digests:
             self.digest = self._crc(self.digest, device, method, args)
         if device in self._drivers and not isinstance(self.ports[device], self.held_back):
+            self._called.add(device)
             getattr(self._drivers[device], method)(*args)
 
     def display(self, device: str, content: tuple[Any, ...] | None) -> None:
@@ -116,6 +118,13 @@ class OutputSet:
         if cover != self._cover:
             self._cover = cover
             self.refresh_all()
+
+    def close(self) -> None:
+        """The game has left the screen."""
+        self.open = False
+        for device in self._called:
+            if self.ports[device]._rests_afterwards:
+                self._drivers[device].rest()
 
     def blank(self) -> None:
         self._shown.clear()

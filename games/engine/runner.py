@@ -32,7 +32,7 @@ class Runner:
 
     def close(self) -> None:
         if self.run is not None:
-            self.run.outputs.open = False
+            self.run.outputs.close()
             self._host.halt()
         self.run = None
         self.generation += 1

@@ -23,6 +23,11 @@ class Wiring(Struct, frozen=True):
     digit_count: int = 4
     types: tuple[tuple[str, str], ...] = ()
     """The name and the type of each device that has a name of its own, such as ("bell", "coil")."""
+    strip_lengths: tuple[tuple[str, int], ...] = ()
+
+    def length_of(self, strip: str) -> int:
+        """How many LEDs a strip has. One that the cabinet lacks has 60."""
+        return dict(self.strip_lengths).get(strip, 60)
 
     def type_of(self, device: str) -> str:
         return next((kind for name, kind in self.types if name == device), device)

@@ -3,8 +3,13 @@
 Name it in your `Needs`, and get it with `stage.device("bell", booth.Coil)`.
 """
 
+import functools
+from collections.abc import Sequence
+from itertools import chain
+
 from funfair.games.core import checks as check
-from funfair.games.core.ports import LoadPort
+from funfair.games.core.ports import Display, LoadPort, Port
+from funfair.games.kit.colours import Colour
 
 
 class Coil(LoadPort):
@@ -14,3 +19,57 @@ class Coil(LoadPort):
         """The owner's limits shorten a pulse that is too long, and drop one that comes too soon."""
         check.number(seconds, "a pulse's length in seconds", 0)
         self._start("pulse", seconds)
+
+
+class Servo(Port):
+    """It holds still in a pause, and goes to rest when the cabinet leaves the game's screen."""
+
+    _rests_afterwards = True
+
+    def move(self, degrees: float) -> None:
+        """0 and 180 are the two ends that the owner has set. An angle past an end stops there."""
+        check.number(degrees, "a servo's angle in degrees")
+        self._send("move", min(max(degrees, 0), 180))
+
+    def rest(self) -> None:
+        """Go to the owner's `rest_degrees`."""
+        self._send("rest")
+
+
+class Strip(Display):
+    """A strip of coloured LEDs. The cabinet lights it until the game first does."""
+
+    @property
+    def length(self) -> int:
+        """How many LEDs it has. A strip that the cabinet lacks has 60."""
+        return self._sink.size_of(self._name)[0]
+
+    def show(self, colours: Sequence[Colour]) -> None:
+        """One colour for each LED. A list of another length is stretched or shrunk to fit."""
+        frame = _as_colours(colours)
+        if not frame:
+            self.clear()
+            return
+        if len(frame) != self.length:
+            frame = tuple(map(frame.__getitem__, _stretched(len(frame), self.length)))
+        self._sink.display(self._name, (frame,))
+
+
+def _as_colours(colours: Sequence[Colour]) -> tuple[tuple[int, ...], ...]:
+    wanted = "a strip takes a list of (red, green, blue), each a whole number from 0 to 255"
+    try:
+        frame = tuple(map(tuple, colours))
+        bytes(chain.from_iterable(frame))
+    except TypeError:
+        raise TypeError(f"{wanted}, not {colours!r:.60}") from None
+    except ValueError:
+        raise ValueError(f"{wanted}; one is out of that range") from None
+    if set(map(len, frame)) - {3}:
+        raise ValueError(f"{wanted}; one of these colours has not three numbers")
+    return frame
+
+
+@functools.lru_cache(maxsize=16)
+def _stretched(given: int, wanted: int) -> list[int]:
+    """For each LED, the index of the colour that falls on its middle."""
+    return [(2 * led + 1) * given // (2 * wanted) for led in range(wanted)]
