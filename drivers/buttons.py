@@ -111,7 +111,7 @@ class ButtonSettings(DeviceSettings, frozen=True, kw_only=True):
         for name, pin in self.wires:
             if pin in PULLED_UP_ON_THE_BOARD and name in self.active_high:
                 raise SettingError(name, f"the Pi pulls {pin} up, so it cannot be active_high")
-            if pin.on_expander and pin.number in OUTPUT_ONLY:
+            if pin.chip and pin.number in OUTPUT_ONLY:
                 raise SettingError(name, f"{pin} can only be an output; use any pin but 7 and 15")
             yield Claim(pin, name)
 
@@ -130,20 +130,20 @@ class Buttons(Driver):
         self._on_pi: list[tuple[int, Callable[[bool], None], bool]] = []
         # The first is its own, so a stuck I2C bus spares the Pi's pins.
         buses: list[Gatekeeper] = []
-        expander = None
-        if any(not pin.on_expander for _, pin in settings.wires):
+        if any(not pin.chip for _, pin in settings.wires):
             self._gpio = board.gpio()
             buses.append(self._gpio)
-        if any(pin.on_expander for _, pin in settings.wires):
-            expander = self._expander = board.driver("expander", Mcp23017)
-            buses.append(expander.bus)
+        self._expanders = {
+            pin.chip: board.driver(pin.chip, Mcp23017) for _, pin in settings.wires if pin.chip
+        }
+        buses += [expander.bus for expander in self._expanders.values()]
         if settings.reads_input:
             from funfair.drivers.gamepad.hub import hub_of
 
             self._hub = hub_of(board)
             self._hub.join(settings.controls, self._plugged, self._controls_moved)
             buses.append(self._hub)
-        super().__init__(buses[0], report, expander)
+        super().__init__(buses[0], report, *self._expanders.values())
         for name, pin in settings.wires:
             self._add_wire(name, pin)
 
@@ -200,9 +200,10 @@ class Buttons(Driver):
         inverted, active_high = (
             name in names for names in (self._settings.normally_closed, self._settings.active_high)
         )
-        is_closed = self._expander.is_closed if pin.on_expander else self._gpio.is_closed
+        expander = self._expanders[pin.chip] if pin.chip else None
+        is_closed = expander.is_closed if expander else self._gpio.is_closed
         contact = Debouncer(
-            self._expander.bus if pin.on_expander else self._gpio,
+            expander.bus if expander else self._gpio,
             lambda: is_closed(pin.number) != inverted,
             partial(self._hold, name, pin),
         )
@@ -210,8 +211,8 @@ class Buttons(Driver):
         def on_level(closed: bool) -> None:
             contact.edge(closed != inverted)
 
-        if pin.on_expander:
-            self._expander.add_switch(pin.number, on_level, active_high)
+        if expander:
+            expander.add_switch(pin.number, on_level, active_high)
         else:
             self._on_pi.append((pin.number, on_level, active_high))
 

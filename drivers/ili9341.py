@@ -21,6 +21,7 @@ from funfair.drivers.core.settings import (
     require_pi_pin,
     spi_claims,
 )
+from funfair.drivers.mcp23017 import Mcp23017
 
 NOP = 0x00
 SOFTWARE_RESET = 0x01
@@ -95,8 +96,9 @@ class Ili9341(Driver):
         self._black = Image.new("RGB", SIZE)
         self._newest = self._painted = self._black
         self._busy = False
-        if expander := board.drivers.get("expander"):
-            expander.after_reset_lines_rise(self.restart)
+        for driver in board.drivers.values():
+            if isinstance(driver, Mcp23017):
+                driver.after_reset_lines_rise(self.restart)
 
     def show(self, frame: Image.Image) -> None:
         """The driver keeps the image, so the caller must not draw on it again."""

@@ -37,25 +37,26 @@ class Leds(Driver):
 
     def __init__(self, settings: LedSettings, board: Board, report: Report) -> None:
         self._pins = pins = settings.pins
-        self._on_pi = {name: pin.number for name, pin in pins.items() if not pin.on_expander}
-        self._on_expander = {name: pin.number for name, pin in pins.items() if pin.on_expander}
+        self._on_pi = {name: pin.number for name, pin in pins.items() if not pin.chip}
+        self._on_expanders: dict[Mcp23017, dict[str, int]] = {}
+        for name, pin in pins.items():
+            if pin.chip:
+                expander = board.driver(pin.chip, Mcp23017)
+                expander.add_output(pin.number)
+                self._on_expanders.setdefault(expander, {})[name] = pin.number
         if self._on_pi:
             self._gpio = board.gpio()
-        if self._on_expander:
-            self._expander = board.driver("expander", Mcp23017)
-        bus = self._gpio if self._on_pi else self._expander.bus
-        super().__init__(bus, report, self._expander if self._on_expander else None)
+        bus = self._gpio if self._on_pi else next(iter(self._on_expanders)).bus
+        super().__init__(bus, report, *self._on_expanders)
         self._lit: frozenset[str] = frozenset()
-        for number in self._on_expander.values():
-            self._expander.add_output(number)
 
     def show(self, *colours: str) -> None:
         """Light these, and no others."""
         if frozenset(colours) == self._lit:
             return
         self._lit = frozenset(colours)
-        if self._on_expander:
-            self._expander.set_outputs(self._levels(self._on_expander))
+        for expander, numbers in self._on_expanders.items():
+            expander.set_outputs(self._levels(numbers))
         if self._on_pi:
             self.run_once(self._write_pi_pins)
 

@@ -1,15 +1,17 @@
 """MCP23017: sixteen more pins on I2C, for buttons, LEDs and digits."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated
 
 from msgspec import Meta
 
 from funfair.drivers.buses.errors import DeviceError
-from funfair.drivers.buses.gatekeeper import Priority, Timer
+from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority, Timer
+from funfair.drivers.buses.gpio import GpioBus
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.pins import Pin
+from funfair.drivers.core.pins import OWN_CHIP, Pin
 from funfair.drivers.core.settings import Claim, I2cSettings, require_pi_pin
 
 # Port A's registers; port B's is the next address.
@@ -25,13 +27,14 @@ MIRRORED_OPEN_DRAIN = 0x44
 OUTPUT_ONLY = (7, 15)  # as inputs, GPA7 and GPB7 can corrupt SDA
 POLL_SECONDS = 0.01
 POLL_SECONDS_IN_PLAY = 0.005  # with the spike filter, a stop must still take under 10 ms
+MOST_QUICK_LOOKS = 8  # after these, a shared line that stays low is stuck, and is polled instead
 MOST_UNANNOUNCED = 1  # a check may see a change just before its interrupt arrives
 
 
 class ExpanderSettings(I2cSettings, frozen=True, kw_only=True):
     address: Annotated[int, Meta(ge=0x20, le=0x27)] = 0x20
     interrupt_pin: Pin | None = None
-    """The Pi's pin that INTA goes to. Left out, the buttons are polled."""
+    """The Pi's pin that INTA goes to. Expanders may share one. Left out, the buttons are polled."""
     held_high: tuple[Annotated[int, Meta(ge=0, le=15)], ...] = ()
     """Pins that are kept high, for other chips' reset lines."""
 
@@ -39,9 +42,52 @@ class ExpanderSettings(I2cSettings, frozen=True, kw_only=True):
         yield from super().claims()
         require_pi_pin("interrupt_pin", self.interrupt_pin, "it tells the Pi to read the expander")
         if self.interrupt_pin:
-            yield Claim(self.interrupt_pin, "interrupt_pin")
+            yield Claim(self.interrupt_pin, "interrupt_pin", open_drain=True)
         for number in self.held_high:
-            yield Claim(Pin(number, on_expander=True), "held_high")
+            yield Claim(Pin(number, OWN_CHIP), "held_high")
+
+
+class InterruptLine:
+    """A Pi pin that any of several expanders pulls low until it has been read."""
+
+    def __init__(self, gpio: GpioBus, number: int) -> None:
+        self._gpio = gpio
+        self._number = number
+        self._listeners: list[Callable[[], object]] = []
+        self._looking = False
+        self._still_low = 0
+
+    @classmethod
+    def of(cls, board: Board, number: int) -> "InterruptLine":
+        return board.shared(f"interrupt-{number}", lambda: cls(board.gpio(), number))
+
+    def watch(self, listener: Callable[[], object]) -> None:
+        if listener not in self._listeners:
+            self._listeners.append(listener)
+        self._gpio.watch_switch(self._number, self._moved)
+
+    def answered(self, bus: Gatekeeper) -> None:
+        """One expander may interrupt while another holds the line low, and that makes no edge."""
+        if len(self._listeners) > 1 and not self._looking:
+            self._looking = True
+            seconds = 0 if self._still_low < MOST_QUICK_LOOKS else POLL_SECONDS_IN_PLAY
+            bus.call_later(seconds, self._look, Priority.URGENT)
+
+    def _moved(self, is_low: bool) -> None:
+        self._still_low = 0
+        if is_low:
+            self._ring()
+
+    def _look(self) -> None:
+        self._looking = False
+        with contextlib.suppress(DeviceError):  # the health checks still read the switches
+            if self._gpio.is_closed(self._number):
+                self._still_low += 1
+                self._ring()
+
+    def _ring(self) -> None:
+        for listener in self._listeners:
+            listener()
 
 
 class Mcp23017(Driver):
@@ -54,7 +100,7 @@ class Mcp23017(Driver):
         self._i2c = board.i2c(settings, "tie its RESET pin high")
         super().__init__(self._i2c.bus, report)
         pin = settings.interrupt_pin
-        self._interrupt = (board.gpio(), pin.number) if pin else None
+        self._interrupt = InterruptLine.of(board, pin.number) if pin else None
         self._switches: dict[int, Callable[[bool], object]] = {}
         self._pulled_up: set[int] = set()
         self._polling: Timer | None = None
@@ -106,8 +152,7 @@ class Mcp23017(Driver):
         self._i2c.write(IODIR, *self._directions())
         self._i2c.write(GPINTEN, *_ports(self._switches))
         if self._switches and self._interrupt:
-            gpio, number = self._interrupt
-            gpio.watch_switch(number, self._interrupted)
+            self._interrupt.watch(self._interrupted)
         self._catch_up()
         for restart in self._on_resets_high:
             restart()
@@ -139,10 +184,14 @@ class Mcp23017(Driver):
             self._read_switches()  # also clears an interrupt whose edge was missed
             self._tell()
 
-    def _interrupted(self, active: bool) -> None:
-        if active:
-            self._unannounced = 0
-            self.run_once(self._read_switches, Priority.URGENT)
+    def _interrupted(self) -> None:
+        self._unannounced = 0
+        self.run_once(self._answer_interrupt, Priority.URGENT)
+
+    def _answer_interrupt(self) -> None:
+        self._read_switches()
+        if self._interrupt:
+            self._interrupt.answered(self.bus)
 
     def _read_switches(self) -> None:
         mask = sum(1 << number for number in self._switches)

@@ -100,7 +100,7 @@ class Hardware:
         wanted = {"buttons", *devices} if devices else set()
         for board in self._boards:
             drivers = [driver for name, driver in board.drivers.items() if name in wanted]
-            drivers += [driver.chip for driver in drivers]
+            drivers += [chip for driver in drivers for chip in driver.chips]
             for driver in board.drivers.values():
                 driver.listen(driver in drivers)
 

@@ -8,7 +8,7 @@ from funfair.games.kit import SMALL
 
 
 def advice(config: Config) -> Iterator[str]:
-    yield from wiring.advice(config.devices, config.claims)
+    yield from wiring.advice(config.devices, config.claims, dict(config.setup.wiring.types))
     yield from _open_staff_menu(config)
     yield from _undrawable_text(config)
 

@@ -74,7 +74,7 @@ def _interpret(document: dict[str, Any], source: Source, mistakes: Mistakes) -> 
     devices = read_devices(device_tables, types, simulated, mistakes, _ABOVE)
     claims = []
     with mistakes.noted():
-        claims = check_wiring(devices.settings, devices.flawed)
+        claims = check_wiring(devices.settings, devices.flawed, devices.types)
     wiring = _wiring_of(devices)
     games, skipped = _read_games(game_tables, wiring, mistakes)
     if not all_named or "buttons" in devices.flawed:

@@ -1,4 +1,4 @@
-"""The wiring check: nothing is claimed twice, and nothing stands on a chip that is not there."""
+"""The wiring check: nothing is claimed twice, and nothing is wired to a chip that is not there."""
 
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -7,8 +7,9 @@ import msgspec
 
 from funfair.daemon.config.errors import Mistakes
 from funfair.drivers.buses.errors import SettingError
-from funfair.drivers.core.pins import EXPANDER_PINS, HEADER, Pin
+from funfair.drivers.core.pins import CHIP_PINS, HEADER, OWN_CHIP, Pin
 from funfair.drivers.core.settings import Claim, DeviceFile, DeviceSettings, Resource
+from funfair.games.core.checks import nearest
 
 Devices = Mapping[str, DeviceSettings]
 Claimed = tuple[str, Claim]  # a claim, with the device that makes it
@@ -17,37 +18,60 @@ Claimed = tuple[str, Claim]  # a claim, with the device that makes it
 NO_PAD = (Pin(0), Pin(1))
 
 
-def check_wiring(devices: Devices, flawed: Mapping[str, Collection[str]] = {}) -> list[Claimed]:
-    """Of a `flawed` device, only the keys that are listed there are known to be right."""
+def check_wiring(
+    devices: Devices, flawed: Mapping[str, Collection[str]] = {}, types: Mapping[str, str] = {}
+) -> list[Claimed]:
+    """Of a `flawed` device, only the keys that are listed there are known to be right.
+
+    A device that is not in `types` is of the type that it is named after.
+    """
+    types = {name: name for name in (*devices, *flawed)} | dict(types)
     mistakes = Mistakes()
     claims: list[Claimed] = []
     for device, settings in devices.items():
         try:
             for claim in settings.claims():
                 if device not in flawed or claim.key in flawed[device]:
-                    claims.append((device, claim))
+                    claims.append((device, _named(claim, device)))
         except SettingError as error:
             if device not in flawed:
                 mistakes.add(f"devices.{device}.{error.key}", str(error))
 
-    chips = {*devices, *flawed}
+    blamed: set[str | None] = set()
     for device, claim in claims:
         key = f"devices.{device}.{claim.key}"
-        if claim.chip and claim.chip not in chips:
-            chips.add(claim.chip)  # once is enough
-            mistakes.add(
-                key, f"{claim.resource} needs a [devices.{claim.chip}] table, and there is none"
-            )
+        if claim.chip not in blamed and (mistake := _wrong_chip(claim, types)):
+            blamed.add(claim.chip)  # once is enough
+            mistakes.add(key, mistake)
         if _is_dead_output(devices, device, claim):
             mistakes.add(
                 key,
                 f"the matrix library makes {claim.resource} an input on an Adafruit board; "
                 "use it only for a button or an interrupt",
             )
-    mistakes.extend(_clashes(devices, claims))
+    mistakes.extend(_clashes(devices, types, claims))
     _check_real_loads(devices, mistakes)
     mistakes.raise_if_any()
     return claims
+
+
+def _named(claim: Claim, device: str) -> Claim:
+    if isinstance(pin := claim.resource, Pin) and pin.chip == OWN_CHIP:
+        return claim._replace(resource=Pin(pin.number, device))
+    return claim
+
+
+def _wrong_chip(claim: Claim, types: Mapping[str, str]) -> str | None:
+    chip = claim.chip
+    wanted = claim.chip_type if isinstance(claim.resource, Pin) else chip
+    if chip is None or types.get(chip) == wanted:
+        return None
+    if chip in types:
+        return f'{claim.resource} will not do: {chip} is of type "{types[chip]}", not "{wanted}"'
+    table = f"[devices.{chip}] table" + ("" if chip == wanted else f' with type = "{wanted}"')
+    near = nearest(chip, [name for name in types if types[name] == wanted])
+    hint = f"; did you mean {near}?" if near else ""
+    return f"{claim.resource} needs a {table}, and there is none{hint}"
 
 
 def _check_real_loads(devices: Devices, mistakes: Mistakes) -> None:
@@ -69,7 +93,9 @@ def _check_real_loads(devices: Devices, mistakes: Mistakes) -> None:
         )
 
 
-def advice(devices: Devices, claims: Sequence[Claimed]) -> Iterator[str]:
+def advice(
+    devices: Devices, claims: Sequence[Claimed], types: Mapping[str, str] = {}
+) -> Iterator[str]:
     """What is valid, but will not work as its builder hopes."""
     if "pump" in devices and "valve" not in devices:
         yield (
@@ -80,7 +106,7 @@ def advice(devices: Devices, claims: Sequence[Claimed]) -> Iterator[str]:
             yield (
                 f"devices.{device}.{claim.key}: an Adafruit Bonnet or HAT has no pad for "
                 f"{claim.resource}, so it takes a stacking header, and a HAT has its own EEPROM "
-                f"there{_way_out(devices, claims, (device, claim))}"
+                f"there{_way_out(devices, types, claims, (device, claim))}"
             )
 
 
@@ -98,7 +124,9 @@ def _is_dead_output(devices: Devices, device: str, claim: Claim) -> bool:
     )
 
 
-def _clashes(devices: Devices, claims: Sequence[Claimed]) -> Iterator[str]:
+def _clashes(
+    devices: Devices, types: Mapping[str, str], claims: Sequence[Claimed]
+) -> Iterator[str]:
     owners: dict[Resource, Claimed] = {}
     for second in claims:
         claim = second[1]
@@ -107,11 +135,16 @@ def _clashes(devices: Devices, claims: Sequence[Claimed]) -> Iterator[str]:
         if isinstance(resource, DeviceFile):
             resource = DeviceFile(os.path.realpath(resource.path))
         first = owners.setdefault(resource, second)
-        if first is not second and not (claim.shared_as and claim.shared_as == first[1].shared_as):
+        if first is not second and not _may_share(claim, first[1]):
             yield (
                 f"{claim.resource} is claimed twice: by {_claimant(*first)} "
-                f"and by {_claimant(*second)}{_way_out(devices, claims, second, first)}"
+                f"and by {_claimant(*second)}{_way_out(devices, types, claims, second, first)}"
             )
+
+
+def _may_share(one: Claim, other: Claim) -> bool:
+    on_one_bus = bool(one.shared_as) and one.shared_as == other.shared_as
+    return on_one_bus or (one.open_drain and other.open_drain)
 
 
 def _claimant(device: str, claim: Claim) -> str:
@@ -120,19 +153,22 @@ def _claimant(device: str, claim: Claim) -> str:
     return f"devices.{device}.{claim.key}"
 
 
-def _way_out(devices: Devices, claims: Sequence[Claimed], *claimants: Claimed) -> str:
+def _way_out(
+    devices: Devices, types: Mapping[str, str], claims: Sequence[Claimed], *claimants: Claimed
+) -> str:
     """The free pins to which one of these could move."""
     taken = {claim.resource for _, claim in claims}
     if has_adafruit_board(devices):
         taken.update(NO_PAD)
     pins = [Pin(number) for number in range(len(HEADER))]
-    if "expander" in devices:
-        pins += [Pin(number, on_expander=True) for number in range(EXPANDER_PINS)]
     ending = ""
     for device, claim in claimants:
         if device != "buttons" and getattr(devices[device], claim.key, None) != claim.resource:
             continue  # a bus or a mapping has chosen the pin
-        if free := [p for p in pins if p not in taken and _suits(devices, device, claim.key, p)]:
+        chips = [name for name in devices if types.get(name, name) == claim.chip_type]
+        on_chips = [Pin(number, chip) for chip in chips for number in range(CHIP_PINS)]
+        untaken = [pin for pin in pins + on_chips if pin not in taken]
+        if free := [pin for pin in untaken if _suits(devices, device, claim.key, pin)]:
             return f"; free for {device}.{claim.key}: {', '.join(map(str, free))}"
         ending = "; no other pin that would do is free"
     return ending

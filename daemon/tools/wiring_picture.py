@@ -140,6 +140,8 @@ def _signal_wires(devices: Devices, claims: Sequence[Claimed]) -> dict[int, Wire
         label = _label(devices, device, claim)
         if line:
             label = f"{line} of {', '.join(name for name, _ in sharers)}"
+        elif len(sharers) > 1:
+            label = f"INT of {', '.join(name for name, _ in sharers)}"
         if claim.resource in NO_PAD and has_adafruit_board(devices):
             label += " (no pad: use a stacking header)"
         wires[HEADER[number]] = Wire(label, COLOURS.get(claim.key, colour))
@@ -164,9 +166,10 @@ def _off_the_header(devices: Devices, claims: Sequence[Claimed]) -> Iterator[str
         label, resource = _label(devices, device, claim), claim.resource
         if isinstance(resource, I2cPlace):
             groups["I2C addresses"].append(f"{label} 0x{resource.address:02X}")
-        elif isinstance(resource, Pin) and resource.on_expander:
+        elif isinstance(resource, Pin) and resource.chip:
             port, bit = divmod(resource.number, 8)
-            groups["Expander"].append(f"GP{'AB'[port]}{bit} {label}")
+            mark = f"GP{'AB'[port]}{bit}" if claim.chip_type == "expander" else resource.number
+            groups[resource.chip.capitalize()].append(f"{mark} {label}")
         elif claim.chip == "adc":
             groups["ADC"].append(f"CH{str(resource).split()[-1]} {label}")
         elif claim.gpio is None and not isinstance(resource, SpiPlace):

@@ -68,6 +68,13 @@ class Board:
         self.time = time
         self.buses: dict[str, Gatekeeper] = {}
         self.drivers: dict[str, Any] = {}
+        self._shared: dict[str, Any] = {}
+
+    def shared(self, key: str, make: Callable[[], T]) -> T:
+        """Something that several drivers use. The first to ask for it makes it."""
+        if key not in self._shared:
+            self._shared[key] = make()
+        return cast(T, self._shared[key])
 
     def bus(self, key: str, make: Callable[[], G]) -> G:
         if key not in self.buses:
@@ -95,7 +102,7 @@ class Board:
         return self.bus(f"udp-{address}", lambda: UdpBus(address, self.time, self.backend))
 
     def driver(self, name: str, kind: type[T]) -> T:
-        """The driver of a chip that others stand on: the expander or the ADC."""
+        """The driver of a chip that others are wired to, such as an expander or the ADC."""
         driver = self.drivers[name]
         assert isinstance(driver, kind)
         return driver

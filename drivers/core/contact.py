@@ -18,7 +18,7 @@ class Contact:
 
     def set_up(self) -> None:
         """Call it from the driver's own `set_up`."""
-        if self._pin.on_expander:
+        if self._pin.chip:
             raise DeviceError(f"{self._pin} will not do; use one of the Pi's own pins")
         self._gpio.watch_switch(self._pin.number, self._debouncer.edge)
         self._debouncer.edge(self._gpio.is_closed(self._pin.number))

@@ -52,13 +52,13 @@ class Driver:
     check_seconds_in_use = 0.5
     sample_seconds: float | None = None  # between calls of `sample`, while something listens
 
-    def __init__(self, bus: Gatekeeper, report: Report, chip: "Driver | None" = None) -> None:
-        """`chip` is the expander or ADC that it is wired to; if that fails, so does this."""
+    def __init__(self, bus: Gatekeeper, report: Report, *chips: "Driver | None") -> None:
+        """`chips` are the expanders or the ADC that it is wired to; if one fails, so does this."""
         self.bus = bus
         self.report = report
         self.listening = False
         self.calibration: Any = self.default_calibration()
-        self.chip = chip
+        self.chips = [chip for chip in chips if chip is not None]
         self._dependants: list[Driver] = []
         self._health = STARTING
         self._on_health: Callable[[], object] = lambda: None
@@ -69,7 +69,7 @@ class Driver:
         self._routine: list[Timer] = []
         self._queued: dict[Job, Job] = {}  # any thread may add to it, in one atomic step
         self._on_closed: Job | None = None
-        if chip is not None:
+        for chip in self.chips:
             chip._dependants.append(self)
 
     # What a subclass may override.
@@ -218,8 +218,9 @@ class Driver:
     @property
     def chip_health(self) -> Health:
         """Whether the chip answers and is set up, whatever `set_unfit` has said."""
-        if self.chip is not None and (below := self.chip.health) is not OK:
-            return below
+        for chip in self.chips:
+            if (below := chip.health) is not OK:
+                return below
         return self._health
 
     def start(self, on_health: Callable[[], object]) -> None:

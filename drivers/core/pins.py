@@ -1,21 +1,24 @@
-"""A pin, of the Pi or of the expander, and the ways in which people name one."""
+"""A pin, of the Pi or of a chip such as an expander, and the ways in which people name one."""
 
 import re
 
 # Position on the 40-pin header, by BCM number.
 HEADER = (27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15,
           16, 18, 22, 37, 13)  # fmt: skip
-EXPANDER_PINS = 16
+CHIP_PINS = 16  # an MCP23017 and a PCA9685 have as many
+OWN_CHIP = "*"  # stands for its own name, in a claim that a chip makes of one of its pins
 
-_NAME = re.compile(r"(gpio|bcm|board|expander\.|)\s*([0-9]{1,3})", re.IGNORECASE)
+_NAME = re.compile(r"(gpio|bcm|board|[a-z][a-z0-9_-]{0,31}\.|)\s*([0-9]{1,3})", re.IGNORECASE)
 
 
 class Pin:
-    __slots__ = ("number", "on_expander")
+    """`chip` is the name of the device whose pin it is, or None for one of the Pi's own."""
 
-    def __init__(self, number: int, on_expander: bool = False) -> None:
+    __slots__ = ("chip", "number")
+
+    def __init__(self, number: int, chip: str | None = None) -> None:
         self.number = number
-        self.on_expander = on_expander
+        self.chip = chip
 
     @classmethod
     def parse(cls, written: object) -> "Pin":
@@ -29,10 +32,10 @@ class Pin:
             if number not in HEADER:
                 raise ValueError(f"header pin {number} is not a GPIO")
             return cls(HEADER.index(number))
-        if scheme == "expander.":
-            if number >= EXPANDER_PINS:
-                raise ValueError("the expander's pins are 0 to 7 (port A) and 8 to 15 (port B)")
-            return cls(number, on_expander=True)
+        if scheme.endswith("."):
+            if number >= CHIP_PINS:
+                raise ValueError("a chip's pins are 0 to 15; on an expander, port B is 8 to 15")
+            return cls(number, scheme.removesuffix("."))
         if number >= len(HEADER):
             hint = f"they go from 0 to {len(HEADER) - 1}"
             if number in HEADER:
@@ -47,4 +50,4 @@ class Pin:
         return hash(str(self))
 
     def __repr__(self) -> str:
-        return f"expander.{self.number}" if self.on_expander else f"GPIO{self.number}"
+        return f"{self.chip}.{self.number}" if self.chip else f"GPIO{self.number}"

@@ -69,19 +69,21 @@ class Claim(NamedTuple):
     resource: Resource
     key: str  # the key of the device's table that chose it
     shared_as: str = ""  # a bus's pin, such as "I2C1 SDA", which all on that bus share
+    chip_type: str = "expander"  # the type of device that a pin's chip must be
+    open_drain: bool = False  # an output that only pulls low, so others like it may share the pin
 
     @property
     def gpio(self) -> int | None:
         """The pin's number, if the resource is one of the Pi's own pins."""
         pin = self.resource
-        return pin.number if isinstance(pin, Pin) and not pin.on_expander else None
+        return pin.number if isinstance(pin, Pin) and not pin.chip else None
 
     @property
     def chip(self) -> str | None:
         """The device that the resource is part of."""
         match self.resource:
-            case Pin(on_expander=True):
-                return "expander"
+            case Pin(chip=chip):
+                return chip
             case AdcInput():
                 return "adc"
         return None
@@ -128,7 +130,7 @@ class I2cSettings(DeviceSettings, frozen=True, kw_only=True):
 
 
 def require_pi_pin(key: str, pin: Pin | None, because: str) -> None:
-    if pin is not None and pin.on_expander:
+    if pin is not None and pin.chip:
         raise SettingError(key, f"use one of the Pi's own pins, not the expander: {because}")
 
 

@@ -1,4 +1,4 @@
-"""Digits whose chip is clocked by hand, on the Pi's pins or on the expander's."""
+"""Digits whose chip is clocked by hand, on the Pi's pins or on an expander's."""
 
 from collections.abc import Iterator, Mapping
 
@@ -17,8 +17,8 @@ PIN_KEYS = ("data_pin", "clock_pin", "latch_pin")
 def digit_pin_claims(pins: Mapping[str, Pin]) -> Iterator[Claim]:
     """`pins` goes by the keys of the table."""
     for key, pin in pins.items():
-        if pin.on_expander != pins["data_pin"].on_expander:
-            raise SettingError(key, "the digits' pins must be all the Pi's or all the expander's")
+        if pin.chip != pins["data_pin"].chip:
+            raise SettingError(key, "the digits' pins must be all the Pi's or all one expander's")
         yield Claim(pin, key)
 
 
@@ -53,7 +53,8 @@ class PinsOrSpiSettings(DigitSettings, frozen=True, kw_only=True):
 class DigitPins:
     def __init__(self, pins: Mapping[str, Pin], board: Board) -> None:
         self._numbers = {key: pin.number for key, pin in pins.items()}
-        self.expander = board.driver("expander", Mcp23017) if pins["data_pin"].on_expander else None
+        chip = pins["data_pin"].chip
+        self.expander = board.driver(chip, Mcp23017) if chip else None
         self._bank: GpioBus | Mcp23017
         self.bus: Gatekeeper
         if self.expander is None:

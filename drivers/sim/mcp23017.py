@@ -5,6 +5,7 @@ from typing import Any
 
 from funfair.drivers.mcp23017 import ExpanderSettings
 from funfair.drivers.sim.core.model import Fault, RegisterModel
+from funfair.drivers.sim.core.wires import ChipModel
 from funfair.drivers.sim.core.world import World
 
 IODIR, IPOL, GPINTEN, GPPU = 0x00, 0x02, 0x04, 0x0C
@@ -12,7 +13,7 @@ INTF, INTCAP, GPIO, OLAT = 0x0E, 0x10, 0x12, 0x14
 REGISTERS = 0x16
 
 
-class Mcp23017Model(RegisterModel):
+class Mcp23017Model(RegisterModel, ChipModel):
     """Strict: an input with no pull-up reads low, and an interrupt stays until it is read."""
 
     interrupt_is_wired = True
@@ -20,8 +21,7 @@ class Mcp23017Model(RegisterModel):
     def __init__(self, settings: ExpanderSettings, world: World) -> None:
         super().__init__(world)
         world.i2c[settings.bus, settings.address] = self
-        self._wires = [world.expander_wires[number] for number in range(16)]
-        for wire in self._wires:
+        for wire in self.wires:
             wire.on_moved = self._sense
         self._interrupt = world.wire(settings.interrupt_pin) if settings.interrupt_pin else None
         self._lock = threading.RLock()  # buttons move on one thread, and are read on another
@@ -67,7 +67,7 @@ class Mcp23017Model(RegisterModel):
 
     def _port(self, port: int) -> int:
         registers = self.registers
-        wires = self._wires[8 * port : 8 * port + 8]
+        wires = self.wires[8 * port : 8 * port + 8]
         pulls = registers[GPPU + port]
         high = sum(wire.reads_high(bool(pulls >> at & 1)) << at for at, wire in enumerate(wires))
         inputs = high ^ registers[IPOL + port]
@@ -77,7 +77,7 @@ class Mcp23017Model(RegisterModel):
     def _drive(self, port: int) -> None:
         high = self.registers[OLAT + port] & ~self.registers[IODIR + port]
         for bit in range(8):
-            self._wires[8 * port + bit].drive(bool(high >> bit & 1))
+            self.wires[8 * port + bit].drive(bool(high >> bit & 1))
 
     def _sense(self) -> None:
         with self._lock:
@@ -93,4 +93,4 @@ class Mcp23017Model(RegisterModel):
 
     def _signal(self) -> None:
         if self._interrupt is not None and self.interrupt_is_wired:
-            self._interrupt.ground(any(self.registers[INTF : INTF + 2]))
+            self._interrupt.ground(any(self.registers[INTF : INTF + 2]), by=self)

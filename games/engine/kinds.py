@@ -43,7 +43,7 @@ BUILT_IN = {
     "valve": _own("air.valve:Valve", air.Valve, *_STROKES, air.VentState),
     "coil": _own("coil:Coil", booth.Coil, only_one=False),
     "buzzer": _own({"piezo": "sound.buzzer:Buzzer", "alsa": "sound.alsa:AlsaBuzzer"}, kit.Buzzer),
-    "expander": _own("mcp23017:Mcp23017"),
+    "expander": _own("mcp23017:Mcp23017", only_one=False),
     "adc": _own("mcp3008:Mcp3008"),
     "buttons": _own("buttons:Buttons", Port, kit.Press, kit.Release),
     "matrix": _own({"hub75": "matrix.hub75:Hub75", "hdmi": "tv.hdmi:Hdmi"}, kit.Screen),

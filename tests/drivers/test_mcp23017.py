@@ -85,7 +85,7 @@ def test_a_brown_out_presses_nothing_and_all_is_restored(parts):
     assert parts.reports == []
     assert parts.get("leds")["blue"]
     assert parts.get("digits")["text"] == "42"
-    assert parts.world.expander_wires[7].level
+    assert parts.models["expander"].wires[7].level
 
 
 def test_a_missed_interrupt_does_not_jam_the_buttons(parts):
@@ -121,7 +121,7 @@ def test_it_may_be_missing_at_boot():
 
 def test_its_interrupt_cannot_go_to_itself():
     with pytest.raises(SettingError, match="the Pi's own pins"):
-        list(ExpanderSettings(interrupt_pin=Pin(1, on_expander=True)).claims())
+        list(ExpanderSettings(interrupt_pin=Pin(1, "expander")).claims())
 
 
 @pytest.mark.parametrize(("hiccups", "outcome"), [(1, "ok"), (2, "ok"), (3, "down")])
@@ -131,3 +131,38 @@ def test_a_failed_transfer_is_tried_again_before_anything_goes_down(parts, hiccu
     parts.wait()
     assert state(parts, "buttons") == outcome
     assert parts.get("leds")["red"] == (outcome == "ok")
+
+
+def two_expanders(second_line):
+    return Parts(
+        expander={"interrupt_pin": 4},
+        more={"type": "expander", "address": 0x21, "interrupt_pin": second_line},
+        buttons={"start": "expander.0", "stop": "more.0"},
+        leds={"red": "expander.8", "blue": "more.8"},
+    )
+
+
+@pytest.mark.parametrize("second_line", [4, 5])
+def test_each_expander_has_its_own_pins(second_line):
+    with two_expanders(second_line) as parts:
+        parts.set("buttons", stop=True)
+        parts.drivers["leds"].show("blue")
+        parts.wait(0.01)
+        assert parts.reports == [("press", "stop")]
+        assert parts.get("leds") == {"red": False, "blue": True}
+
+
+def test_a_press_is_heard_that_comes_while_another_expander_holds_the_shared_line():
+    with two_expanders(4) as parts:
+        second = parts.models["more"]
+        read = second.read
+
+        def press_between_the_two_reads(count):
+            parts.set("buttons", start=True)
+            return read(count)
+
+        second.read = press_between_the_two_reads
+        parts.models["more"].wires[0].ground(True)
+        parts.models["more"].wires[0].ground(False)
+        parts.wait(0.004)
+        assert parts.reports == [("press", "start")]

@@ -1,18 +1,20 @@
-"""Simulated pins: a wire joins a model to a pin of the Pi or of the expander."""
+"""Simulated pins: a wire joins a model to a pin of the Pi or of a chip."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
+from funfair.drivers.core.pins import CHIP_PINS
 from funfair.drivers.sim.core.model import Fault, Model
 
 
 class Wire:
     def __init__(self) -> None:
-        self.level = False  # what the Pi or the expander drives
+        self.level = False  # what the Pi or the chip drives
         self.hz = 0.0
-        self.grounded = False  # whether the model pulls it low
+        self._grounded_by: set[object] = set()
         self.lifted = False  # whether the model joins it to 3.3 V
         self.owner: Model | None = None
         self.on_level: Callable[[bool], object] = lambda _level: None
@@ -23,9 +25,16 @@ class Wire:
             self.level = level
             self.on_level(level)
 
-    def ground(self, grounded: bool) -> None:
-        if grounded != self.grounded:
-            self.grounded = grounded
+    @property
+    def grounded(self) -> bool:
+        """Whether any model pulls it low."""
+        return bool(self._grounded_by)
+
+    def ground(self, grounded: bool, by: object = None) -> None:
+        """Models that share a wire each say who they are."""
+        before = self.grounded
+        (self._grounded_by.add if grounded else self._grounded_by.discard)(by)
+        if self.grounded != before:
             self.on_moved()
 
     def lift(self, lifted: bool) -> None:
@@ -41,18 +50,26 @@ class Wire:
             raise OSError("the pin does not respond")
 
 
+class ChipModel(Model):
+    """A chip with pins of its own, which a config names as "NAME.0" and so on."""
+
+    @cached_property
+    def wires(self) -> list[Wire]:
+        return [Wire() for _ in range(CHIP_PINS)]
+
+
 class WiredModel(Model):
     """A part on plain pins, which has no way to fail that a driver could see.
 
-    So its faults fall on what drives it: its Pi pins refuse to work, or the expander takes them.
+    So its faults fall on what drives it: its Pi pins refuse to work, or its chips take them.
     """
 
-    on_expander = False
+    chips: frozenset[str] = frozenset()
 
     def set_fault(self, fault: Fault) -> None:
         super().set_fault(fault)
-        if self.on_expander:
-            self.world.models["expander"].set_fault(fault)
+        for chip in self.chips:
+            self.world.models[chip].set_fault(fault)
 
 
 class WiredPin(MockPWMPin):  # type: ignore[misc]

@@ -20,7 +20,7 @@ from funfair.drivers.sim.core.model import (
     SpiModel,
     no_acknowledge,
 )
-from funfair.drivers.sim.core.wires import Wire, WiredFactory, WiredModel
+from funfair.drivers.sim.core.wires import ChipModel, Wire, WiredFactory, WiredModel
 
 if TYPE_CHECKING:
     from funfair.drivers.buses.helper import Port
@@ -46,7 +46,6 @@ class World:
         self.helpers: dict[str, Port] = {}  # stand-ins for helper processes, by their bus's name
         self.inputs: InputFolder | None = None  # once a model has a gamepad
         self.pi_wires: dict[int, Wire] = defaultdict(Wire)
-        self.expander_wires: dict[int, Wire] = defaultdict(Wire)
 
     def model(self, name: str, kind: type[M]) -> M:
         model = self.models[name]
@@ -54,10 +53,10 @@ class World:
         return model
 
     def wire(self, pin: Pin, owner: WiredModel | None = None) -> Wire:
-        wire = (self.expander_wires if pin.on_expander else self.pi_wires)[pin.number]
+        wire = (self.model(pin.chip, ChipModel).wires if pin.chip else self.pi_wires)[pin.number]
         if owner is not None:
             wire.owner = owner
-            owner.on_expander |= pin.on_expander
+            owner.chips |= {pin.chip} if pin.chip else set()
         return wire
 
     def end_faults(self) -> None:

@@ -10,7 +10,7 @@ def test_the_names_of_one_pin(written):
 
 
 def test_the_expanders_pins_are_not_the_pis():
-    assert Pin.parse("Expander.7") == Pin(7, on_expander=True) != Pin(7)
+    assert Pin.parse("Expander.7") == Pin(7, "expander") != Pin(7)
 
 
 def test_the_header_agrees_with_gpiozeros():

@@ -130,7 +130,7 @@ def test_the_max7219_never_scans_fewer_than_four_digits(count, scan_limit):
     [
         ({"data_pin": 10, "clock_pin": 11}, "latch_pin: is missing"),
         ({"data_pin": 10, "chip_select": 0}, "not both"),
-        ({"latch_pin": 9, **ON_EXPANDER}, "all the Pi's or all the expander's"),
+        ({"latch_pin": 9, **ON_EXPANDER}, "all the Pi's or all one expander's"),
     ],
 )
 def test_wiring_mistakes(table, said):

@@ -62,7 +62,7 @@ def test_1_through_the_expander():
 
 def test_the_random_contents_at_power_on_are_never_lit():
     parts, lit = Parts(digits=WIRINGS["expander"], expander={}), []
-    enable = parts.world.expander_wires[15]
+    enable = parts.models["expander"].wires[15]
     enable.on_level = lambda high: lit.append((high, parts.get("digits")["segments"]))
     with parts:
         assert lit == [(True, [0] * 4), (False, [0] * 4)]
@@ -72,7 +72,7 @@ def test_the_expander_reads_its_buttons_between_two_digits():
     tables = {"expander": {"interrupt_pin": 0}, "buttons": {"stop": "expander.0"}}
     with Parts(digits=WIRINGS["expander"], **tables) as parts:
         sent = tap(parts.models["expander"], "write")
-        parts.world.expander_wires[12].on_level = lambda _: parts.models["buttons"].set(
+        parts.models["expander"].wires[12].on_level = lambda _: parts.models["buttons"].set(
             {"stop": True}
         )
         show(parts, "8888")
@@ -101,7 +101,7 @@ def test_the_text_returns_after_a_fault_in_the_middle_of_latching(wiring):
         ({"chip_select": 0, "latch_pin": Pin(9)}, "latch_pin"),
         ({"chip_select": 2}, "chip_select"),
         ({"chip_select": 0, "segment_order": "abcdefgg"}, "segment_order"),
-        ({"data_pin": Pin(1), "clock_pin": Pin(2), "latch_pin": Pin(3, True)}, "latch_pin"),
+        ({"data_pin": Pin(1), "clock_pin": Pin(2), "latch_pin": Pin(3, "expander")}, "latch_pin"),
     ],
 )
 def test_wirings_that_cannot_work(settings, key):

@@ -75,7 +75,7 @@ def test_a_note_that_a_fault_left_sounding_ends_with_the_fault(parts):
 
 def test_it_cannot_be_on_the_expander():
     with pytest.raises(SettingError, match="too slow for a tone"):
-        list(BuzzerSettings(pin=Pin(1, on_expander=True)).claims())
+        list(BuzzerSettings(pin=Pin(1, "expander")).claims())
 
 
 def test_the_self_test_plays_rising_tones(parts):
