@@ -4,6 +4,7 @@ A `Watch` raises an exception inside such a call, which ends an ordinary endless
 fails, only a new process helps. So this one leaves a `Note`, which tells the next whom to blame.
 """
 
+import _thread
 import contextlib
 import faulthandler
 import fcntl
@@ -19,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CALL_SECONDS = 2.0
-IMPORT_SECONDS = 15.0  # a large library is slow to load on a Pi that is booting
+IMPORT_SECONDS = 10.0  # a large library is slow to load on a Pi that is booting
 GIVE_UP_SECONDS = 1.0  # after the first try to break a call off
 LOOK_SECONDS = 0.1
 NAME_BYTES = 64
@@ -218,7 +219,7 @@ def watched(game: str, seconds: float = CALL_SECONDS) -> Iterator[None]:
                 note.while_loading()
 
     with note.naming(game):
-        threading.Thread(target=keep_looking, name="watch", daemon=True).start()
+        _thread.start_new_thread(keep_looking, ())  # `Thread.start` would wait for it, each time
         try:
             yield
         finally:
