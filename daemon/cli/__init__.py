@@ -46,6 +46,30 @@ COMMANDS = {
     "safe-off": "units:safe_off",
     "matrix-helper": "units:matrix_helper",
 }
+# The rest need Unix sockets, file locks or signals, which Python on Windows lacks.
+PORTABLE = ("card", "check", "new-game", "cards")
+
+
+def _is_unix() -> bool:
+    try:
+        import fcntl  # noqa: F401
+    except ImportError:
+        return False
+    return True
+
+
+def _needs_unix(name: str) -> click.Command:
+    """It stands in for a command whose module may not even load on this system."""
+
+    @click.command(name, help="Needs Linux or macOS.", context_settings={"ignore_unknown_options": True})
+    @click.argument("arguments", nargs=-1, expose_value=False)
+    def refuse() -> None:
+        raise click.ClickException(
+            f"`funfair {name}` needs a Unix system, such as Linux or macOS. On Windows, run it in "
+            f"WSL. These commands work here: {', '.join(PORTABLE)}."
+        )
+
+    return refuse
 
 
 class LazyGroup(click.Group):
@@ -59,6 +83,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._lazy:
             return super().get_command(ctx, cmd_name)
+        if cmd_name not in PORTABLE and not _is_unix():
+            return _needs_unix(cmd_name)
         command: click.Command = pkgutil.resolve_name(f"{__name__}.{self._lazy[cmd_name]}")
         return command
 
