@@ -7,7 +7,6 @@ fails, only a new process helps. So this one leaves a `Note`, which tells the ne
 import _thread
 import contextlib
 import faulthandler
-import fcntl
 import os
 import re
 import signal
@@ -91,6 +90,8 @@ class Note:
 
     def open(self, path: Path) -> Culprit | None:
         """Returns whom the last daemon's note blames."""
+        import fcntl  # Windows lacks it, and must be able to import this module
+
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             file = os.open(path, os.O_CREAT | os.O_RDWR | os.O_NOFOLLOW, 0o600)

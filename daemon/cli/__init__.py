@@ -61,7 +61,9 @@ def _is_unix() -> bool:
 def _needs_unix(name: str) -> click.Command:
     """It stands in for a command whose module may not even load on this system."""
 
-    @click.command(name, help="Needs Linux or macOS.", context_settings={"ignore_unknown_options": True})
+    @click.command(
+        name, help="Needs Linux or macOS.", context_settings={"ignore_unknown_options": True}
+    )
     @click.argument("arguments", nargs=-1, expose_value=False)
     def refuse() -> None:
         raise click.ClickException(

@@ -51,6 +51,15 @@ def test_status_says_that_the_cabinet_is_closed(run):
     assert "closed" not in run("status")
 
 
+def test_closing_until_a_date(run):
+    assert "write 2127-01-02 for 2 January or" in run("close", "--until", "1/2/2127", status=1)
+    assert "give a later date" in run("close", "--until", "2001-01-01", status=1)
+    run("close", "--until", "24 Dec 2127")
+    closed = run("status")
+    run("open")
+    assert "Wednesday 2127-12-24 00:00" in closed
+
+
 def test_a_play_from_the_command_line(run):
     run("select", "Simon")
     run("start")
