@@ -22,7 +22,7 @@ from funfair.daemon.mqtt.broker import Broker
 
 import needs
 from live import CONFIGS, PATIENCE_SECONDS, Daemon, funfair, until
-from panel_support import Visitor, opened, serving
+from panel_support import PLAIN, Visitor, opened, serving
 
 
 @pytest.fixture
@@ -116,7 +116,7 @@ def test_the_daemon_never_loads_the_web_server():
 
 def test_a_pair_of_cabinets_play_each_other(browser, demo, folder):
     with contextlib.ExitStack() as stack:
-        pair = serving(*demo, "--pair", "--port", 0, "--set", "game=simon", pages=2)
+        pair = serving(*demo, "--pair", "--port", 0, "--set", "game=simon", *PLAIN, pages=2)
         visitors = []
         for url, place in zip(stack.enter_context(pair).urls, ("", "second"), strict=True):
             daemon = attached(folder / place / "control.sock")
