@@ -116,6 +116,11 @@ def _wiring_of(devices: Devices) -> Wiring:
         matrix_size=getattr(settings.get("matrix"), "size", (64, 64)),
         digit_count=getattr(settings.get("digits"), "count", 4),
         types=tuple((name, kind) for name, kind in devices.types.items() if name != kind),
+        strip_lengths=tuple(
+            (name, getattr(settings.get(name), "count", 1))
+            for name, kind in devices.types.items()
+            if kind == "strip"
+        ),
     )
 
 

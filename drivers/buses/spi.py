@@ -1,6 +1,9 @@
 """The SPI gatekeeper, and its Linux back end on spidev."""
 
+import errno
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 from funfair.drivers.buses.errors import DeviceError, explain_open_failure
@@ -9,6 +12,7 @@ from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 T = TypeVar("T")
 
 LARGEST_MESSAGE = 4096  # the kernel's default spidev.bufsiz
+BUFSIZ = Path("/sys/module/spidev/parameters/bufsiz")
 
 
 class SpiPort(Protocol):
@@ -34,12 +38,15 @@ class LinuxSpi:
             self._device.close()
             path = f"/dev/spidev{number}.{chip_select}"
             raise explain_open_failure(path, error, "turn SPI on with dtparam=spi=on") from error
+        self._largest_message = int(BUFSIZ.read_text()) if BUFSIZ.exists() else LARGEST_MESSAGE
 
     # xfer2 and writebytes2 release the GIL; xfer and writebytes do not.
     def exchange(self, data: bytes) -> bytes:
         return bytes(self._device.xfer2(list(data)))
 
     def send(self, data: bytes) -> None:
+        if len(data) > self._largest_message:  # writebytes2 would split it, and say nothing
+            raise OSError(errno.EMSGSIZE, os.strerror(errno.EMSGSIZE))
         self._device.writebytes2(data)
 
     def close(self) -> None:
@@ -66,7 +73,10 @@ class SpiBus(Gatekeeper):
         except OSError as error:
             self._ports.pop(chip_select).close()
             path = f"/dev/spidev{self._number}.{chip_select}"
-            raise DeviceError(f"{error.strerror} on {path}; check that SPI is on") from error
+            advice = "check that SPI is on"
+            if error.errno == errno.EMSGSIZE:
+                advice = "raise spidev.bufsiz with `sudo funfair boot-settings --apply`, and reboot"
+            raise DeviceError(f"{error.strerror} on {path}; {advice}") from error
 
     def _release(self) -> None:
         while self._ports:

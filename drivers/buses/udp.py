@@ -2,21 +2,45 @@
 
 import contextlib
 import errno
+import ipaddress
+import re
 import socket
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.errors import DeviceError, SettingError
 from funfair.drivers.buses.gatekeeper import Job, Time
 from funfair.drivers.buses.stream import StreamGatekeeper
 
 LONGEST_READ = 64  # the rest of a longer datagram is dropped
+_ADDRESS = r"(?:\[([0-9a-f:.]+)\]|((?:[\w-]{1,63}\.){0,8}[\w-]{1,63}\.?))(?::(\d{1,5}))?"
 
 
 class Address(NamedTuple):
     host: str
     port: int
+
+    @classmethod
+    def parse(cls, key: str, written: str, usual_port: int) -> "Address":
+        """Read the config's `key`, which is "host" or "host:port"."""
+        if match := re.fullmatch(_ADDRESS, written.strip().lower(), re.ASCII):
+            host, port = address = cls(match[1] or match[2], int(match[3] or usual_port))
+            if 0 < port < 65536 and address.is_numeric:
+                return cls(str(ipaddress.ip_address(host)), port)
+            if 0 < port < 65536 and not match[1] and host.strip("0123456789."):
+                return address
+        raise SettingError(
+            key, f'must be "host:port", such as "192.168.1.20:{usual_port}", not {written[:60]!r}'
+        )
+
+    @property
+    def is_numeric(self) -> bool:
+        try:
+            ipaddress.ip_address(self.host)
+        except ValueError:
+            return False
+        return True
 
     @property
     def family(self) -> socket.AddressFamily:

@@ -13,8 +13,11 @@ from funfair.drivers.buses.udp import Address, Network, UdpBus, open_udp, resolv
 from funfair.drivers.core.settings import I2cSettings
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from funfair.drivers.buses.helper import Port
     from funfair.drivers.buses.input_ports import InputFolder
+    from funfair.drivers.buses.udp_sender import Sender
 
 G = TypeVar("G", bound=Gatekeeper)
 T = TypeVar("T")
@@ -37,6 +40,8 @@ class Backend(Network, Protocol):
 
     def open_inputs(self) -> "InputFolder": ...
 
+    def connect_udp(self, address: Address, /) -> "Future[Sender]": ...
+
 
 class Linux:
     open_i2c = staticmethod(LinuxI2c)
@@ -58,6 +63,12 @@ class Linux:
         from funfair.drivers.buses.input_ports import LinuxInputs
 
         return LinuxInputs()
+
+    @staticmethod
+    def connect_udp(address: Address) -> "Future[Sender]":
+        from funfair.drivers.buses.udp_sender import connect_udp
+
+        return connect_udp(address)
 
 
 class Board:

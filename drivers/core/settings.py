@@ -60,7 +60,23 @@ class UdpPort(Struct, frozen=True):
         return f"UDP port {self.number}"
 
 
-Resource = Pin | I2cPlace | SpiPlace | AdcInput | DeviceFile | UdpPort
+class Remote(Struct, frozen=True):
+    """A device on the network."""
+
+    address: str
+
+    def __str__(self) -> str:
+        return self.address
+
+
+Resource = Pin | I2cPlace | SpiPlace | AdcInput | DeviceFile | UdpPort | Remote
+
+
+class I2cWrite(NamedTuple):
+    bus: int
+    address: int
+    register: int
+    value: int
 
 
 class Claim(NamedTuple):
@@ -113,6 +129,16 @@ class DeviceSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     @property
     def safe_off_pin(self) -> int | None:
         """The pin that must be low whenever the daemon is not there to watch it."""
+        return None
+
+    @property
+    def safe_high_pin(self) -> int | None:
+        """The pin that must be high then."""
+        return None
+
+    @property
+    def safe_off_write(self) -> I2cWrite | None:
+        """What stops a chip that would go on by itself after the daemon has gone."""
         return None
 
 

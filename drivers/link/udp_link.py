@@ -1,9 +1,7 @@
 """The link to another cabinet over a network: one packet in each UDP datagram."""
 
-import ipaddress
 import logging
 import math
-import re
 from collections.abc import Iterator
 
 from funfair.drivers.buses.errors import SettingError
@@ -20,7 +18,6 @@ log = logging.getLogger(__name__)
 
 USUAL_PORT = 4444
 LOOK_UP_SECONDS = 3.0
-_ADDRESS = r"(?:\[([0-9a-f:.]+)\]|((?:[\w-]{1,63}\.){0,8}[\w-]{1,63}\.?))(?::(\d{1,5}))?"
 
 
 class NetworkSettings(DeviceSettings, frozen=True, kw_only=True):
@@ -31,12 +28,13 @@ class NetworkSettings(DeviceSettings, frozen=True, kw_only=True):
 
     def addresses(self) -> tuple[Address, Address]:
         """`listen` and `peer`."""
-        own, peer = _parse("listen", self.listen), _parse("peer", self.peer)
+        own = Address.parse("listen", self.listen, USUAL_PORT)
+        peer = Address.parse("peer", self.peer, USUAL_PORT)
         if own.host == "localhost":
             own = own._replace(host="127.0.0.1")
-        if not _is_numeric(own.host):
+        if not own.is_numeric:
             raise SettingError("listen", f'takes an address, not a name; try "0.0.0.0:{own.port}"')
-        if _is_numeric(peer.host) and peer.family != own.family:
+        if peer.is_numeric and peer.family != own.family:
             raise SettingError("peer", "and listen must both be IPv4, or both IPv6")
         if peer == own or peer.host in ("0.0.0.0", "::"):
             raise SettingError("peer", "must be the other cabinet's address, not this one's")
@@ -44,26 +42,6 @@ class NetworkSettings(DeviceSettings, frozen=True, kw_only=True):
 
     def claims(self) -> Iterator[Claim]:
         yield Claim(UdpPort(self.addresses()[0].port), "listen")
-
-
-def _parse(key: str, written: str) -> Address:
-    if match := re.fullmatch(_ADDRESS, written.strip().lower(), re.ASCII):
-        host, port = match[1] or match[2], int(match[3] or USUAL_PORT)
-        if 0 < port < 65536 and _is_numeric(host):
-            return Address(str(ipaddress.ip_address(host)), port)
-        if 0 < port < 65536 and not match[1] and host.strip("0123456789."):
-            return Address(host, port)
-    raise SettingError(
-        key, f'must be "host:port", such as "192.168.1.20:{USUAL_PORT}", not {written[:60]!r}'
-    )
-
-
-def _is_numeric(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        return False
-    return True
 
 
 class UdpLink(PeerLink):
@@ -80,7 +58,7 @@ class UdpLink(PeerLink):
         own, self._peer = settings.addresses()
         self._udp = board.udp(own)
         super().__init__(self._udp, report)
-        self._by_name = not _is_numeric(self._peer.host)
+        self._by_name = not self._peer.is_numeric
         self._addresses = [] if self._by_name else [self._peer]  # the first is written to
         self._heard_at = -math.inf
         self._looking = False

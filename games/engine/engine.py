@@ -275,6 +275,7 @@ class Engine:
         self._cover, until = scene.covering(now)
         self._cover_changes_at = max(until, now + 1e-6)
         if self.run is not None:
+            self.run.outputs.light(scene.glow)
             self.run.outputs.cover(self._cover)
 
     def _follow_phase(self) -> None:

@@ -44,10 +44,21 @@ BUILT_IN = {
     "coil": _own("coil:Coil", booth.Coil, only_one=False),
     "buzzer": _own({"piezo": "sound.buzzer:Buzzer", "alsa": "sound.alsa:AlsaBuzzer"}, kit.Buzzer),
     "expander": _own("mcp23017:Mcp23017", only_one=False),
+    "pwm": _own("pca9685:Pca9685", only_one=False),
+    "servo": _own("servo:Servo", booth.Servo, only_one=False),
     "adc": _own("mcp3008:Mcp3008"),
     "buttons": _own("buttons:Buttons", Port, kit.Press, kit.Release),
     "matrix": _own({"hub75": "matrix.hub75:Hub75", "hdmi": "tv.hdmi:Hdmi"}, kit.Screen),
     "leds": _own({"gpio": "leds:Leds", "hdmi": "tv.beside:TvLeds"}, kit.Leds),
+    "strip": _own(
+        {
+            "ws2812": "strip.ws2812:Ws2812",
+            "sk6812": "strip.ws2812:Sk6812",
+            "wled": "strip.wled:Wled",
+        },
+        booth.Strip,
+        only_one=False,
+    ),
     "accelerometer": _own(
         {
             "adxl345": "tilt.adxl345:Adxl345",

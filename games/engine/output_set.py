@@ -11,6 +11,7 @@ from PIL import Image
 
 from funfair.games.core.checks import one_of
 from funfair.games.core.ports import Display, Port
+from funfair.games.engine.glow import Glow
 from funfair.games.engine.kinds import BUILT_IN, kind_named
 from funfair.games.kit import LCD_SIZE, Wiring
 
@@ -56,9 +57,12 @@ class OutputSet:
         """Calls to ports of this class are dropped, unless they are displays."""
         self.backdrops: Mapping[str, Cover] = {}
         """What a screen shows until the game first uses it."""
+        self.glow: Glow | None = None
+        """What a strip shows until the game first uses it, and under an opaque cover."""
         self._game = game
         self._drivers = drivers
         self._sizes = {"matrix": wiring.matrix_size, "lcd": LCD_SIZE}
+        self._strips = [name for name in drivers if wiring.type_of(name) == "strip"]
         self._keep_digests = digests
         self._wiring = wiring
         self._shown: dict[str, tuple[Any, ...] | None] = {}
@@ -119,6 +123,12 @@ class OutputSet:
             self._cover = cover
             self.refresh_all()
 
+    def light(self, glow: Glow | None) -> None:
+        if glow is not self.glow:
+            self.glow = glow
+            for strip in self._strips:
+                self._refresh(strip)
+
     def close(self) -> None:
         """The game has left the screen."""
         self.open = False
@@ -139,6 +149,10 @@ class OutputSet:
 
     def _refresh(self, device: str) -> None:
         driver, shown, cover = self._drivers[device], self._shown.get(device), self._cover
+        is_the_games = device in self._shown and not (cover and cover.opaque)
+        if self.glow and device in self._strips and not is_the_games:
+            driver.animate(self.glow)
+            return
         if size := self._sizes.get(device):
             if device not in self._shown and (backdrop := self.backdrops.get(device)):
                 shown = (backdrop.drawn_over(size, None),)

@@ -11,6 +11,7 @@ import msgspec
 
 from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.buses.i2c import EREMOTEIO
+from funfair.drivers.buses.spi import LARGEST_MESSAGE
 
 T = TypeVar("T")
 Fault = Literal["none", "absent", "hang", "noise"]
@@ -126,6 +127,7 @@ class RegisterModel(I2cModel):
 
 class SpiModel(Model):
     fastest_hz = 10_000_000
+    largest_message = LARGEST_MESSAGE
 
     def shift(self, data: bytes) -> bytes | None:
         """One message with chip-select held. A chip that leaves MISO alone returns None."""

@@ -4,12 +4,12 @@ import errno
 import socket
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from funfair.drivers.buses.errors import explain_open_failure
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Time
 from funfair.drivers.buses.matrix_link import MatrixLink
-from funfair.drivers.buses.spi import LARGEST_MESSAGE
 from funfair.drivers.buses.udp import Address, DatagramPort, Network
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.sim.core.model import (
@@ -25,6 +25,7 @@ from funfair.drivers.sim.core.wires import ChipModel, Wire, WiredFactory, WiredM
 if TYPE_CHECKING:
     from funfair.drivers.buses.helper import Port
     from funfair.drivers.buses.input_ports import InputFolder
+    from funfair.drivers.buses.udp_sender import Sender
 
 M = TypeVar("M", bound=Model)
 
@@ -43,6 +44,7 @@ class World:
         self.i2c: dict[tuple[int, int], I2cModel] = {}  # by bus and address
         self.spi: dict[tuple[int, int], SpiModel] = {}  # by bus and chip-select
         self.serial: dict[str, SerialModel] = {}
+        self.hosts: dict[Address, Sender] = {}
         self.helpers: dict[str, Port] = {}  # stand-ins for helper processes, by their bus's name
         self.inputs: InputFolder | None = None  # once a model has a gamepad
         self.pi_wires: dict[int, Wire] = defaultdict(Wire)
@@ -82,6 +84,11 @@ class World:
 
     def resolve(self, name: str, family: socket.AddressFamily) -> list[str]:
         return self.network.resolve(name, family)
+
+    def connect_udp(self, address: Address) -> "Future[Sender]":
+        connected: Future[Sender] = Future()
+        connected.set_result(self.hosts[address])
+        return connected
 
     def open_pins(self) -> Any:
         return WiredFactory(self.pi_wires)
@@ -123,7 +130,7 @@ class SimSpi:
         self._speed_hz = speed_hz
 
     def exchange(self, data: bytes) -> bytes:
-        if len(data) > LARGEST_MESSAGE:
+        if len(data) > self._chip.largest_message:
             raise OSError(errno.EMSGSIZE, "Message too long")
         return self._chip.transfer(data, self._speed_hz)
 

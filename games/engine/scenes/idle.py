@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from funfair.games.core.events import Event, Tilt
 from funfair.games.core.ports import Port, Sound
+from funfair.games.engine.glow import ATTRACT, WAITING
 from funfair.games.engine.host import LobbyHost
 from funfair.games.engine.lobby import attract, captions
 from funfair.games.engine.lobby.boards import Place
@@ -46,6 +47,7 @@ class Blank(Scene):
 
 class Title(Scene):
     screen = "title"
+    glow = WAITING
 
     def __init__(self, engine: Director, muted: bool, notice: Notice | None) -> None:
         super().__init__(engine)
@@ -158,6 +160,7 @@ class Attract(Scene):
     """The games on show reach only the displays, so nothing sounds, moves or is stored."""
 
     screen = "attract"
+    glow = ATTRACT
 
     def __init__(self, engine: Director, lobby: LobbyHost, title_details: bytes) -> None:
         super().__init__(engine)

@@ -5,6 +5,7 @@ import math
 from funfair.games.core.events import Event, Press, Release, Touch
 from funfair.games.core.ports import Port
 from funfair.games.engine.directions import Directions
+from funfair.games.engine.glow import PLAYING, WON, of_result
 from funfair.games.engine.host import LobbyHost
 from funfair.games.engine.lobby import captions, initials
 from funfair.games.engine.lobby.boards import BoardPicture
@@ -44,6 +45,7 @@ AFTERWARDS = {
 
 class Play(Scene):
     screen = "game"
+    glow = PLAYING
 
     def __init__(self, engine: Director, player: str | None, seed: int) -> None:
         super().__init__(engine)
@@ -149,6 +151,7 @@ class Play(Scene):
         engine, lobby = self.engine, self.engine.lobby
         engine.host.play_ended(self._run, result)
         self.phase, self._ended_at = "over", engine.clock()
+        self.glow = of_result(result.outcome, self._is_new_best(result))
         engine.deaf_until = self._ended_at + DEAF_SECONDS_WHEN_OVER
         can_ask = engine.setup.initials and engine.setup.wiring.devices & initials.SHOWN_ON
         if can_ask and self._player is None and lobby and _board_reached(lobby, engine.game):
@@ -192,6 +195,7 @@ class Initials(Scene):
     """The finished game stays beneath it, unseen and unheard. Its score is stored already."""
 
     screen = "initials"
+    glow = WON
     phase = "over"
 
     def __init__(self, engine: Director, lobby: LobbyHost) -> None:

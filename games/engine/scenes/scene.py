@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, Protocol
 import msgspec
 
 from funfair.games.core.events import Event, Press, Release
+from funfair.games.engine.glow import Glow
 from funfair.games.engine.host import DeviceDownError, Host, LobbyHost, Setup
 from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.closed_sign import Reopening
@@ -64,6 +65,8 @@ class Director(Protocol):
 class Scene:
     screen: ClassVar[ScreenName]
     phase: Phase = "idle"
+    glow: Glow | None = None
+    """For the strips that the game leaves alone. With None they are dark."""
 
     def __init__(self, engine: Director) -> None:
         self.engine = engine
@@ -130,6 +133,7 @@ class Scene:
             unused = ("matrix", "lcd")
         backdrop = Backdrop(offer.title, offer.game._how_to_play_on(setup.wiring))
         run.outputs.backdrops = dict.fromkeys(unused, backdrop)
+        run.outputs.glow = self.glow
         return run
 
 

@@ -1,0 +1,1 @@
+"""Simulated strips of coloured LEDs."""

@@ -1,0 +1,1 @@
+"""Strips of coloured LEDs."""
