@@ -14,6 +14,7 @@ LINKED := $(VENV)/.linked-$(firstword $(FILES))
 
 .PHONY: venv run run-pair test lint format bench soak month fuzz screenshots wiring-pictures
 .PHONY: install uninstall test-system test-home-assistant clean
+.PHONY: words-extract words-update words-check
 
 run: $(LINKED) $(VENV)/.extra-mqtt
 	$(BIN)/funfair demo $(ARGS)
@@ -63,6 +64,9 @@ wiring-pictures: $(LINKED)
 			--picture docs/pictures/wiring/$$name.svg >/dev/null || exit; \
 	done
 
+words-extract words-update words-check: $(LINKED)
+	$(BIN)/python tests/support/catalogue_support.py $(@:words-%=%) $(ARGS)
+
 install uninstall:
 	systemd/install.sh $@
 
@@ -90,7 +94,7 @@ $(VENV)/home-assistant/bin/hass: | $(BIN)/pip
 	$(VENV)/home-assistant/bin/pip install --quiet --disable-pip-version-check \
 		homeassistant paho-mqtt aiohasupervisor
 
-$(LINKED): pyproject.toml | $(BIN)/pip
+$(LINKED): pyproject.toml setup.py $(wildcard games/*/languages/*.po) | $(BIN)/pip
 	$(PIP) --editable . --config-settings editable_mode=strict
 	rm -f $(VENV)/.linked-*
 	touch $@

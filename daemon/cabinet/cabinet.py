@@ -152,6 +152,8 @@ class Cabinet:
             "name": self.config.top.name,
             "game": snapshot.game,
             "screen": snapshot.screen,
+            "language": snapshot.language or self.config.top.language_codes[0],
+            "languages": list(self.config.setup.translators),
             "caption": snapshot.caption,
             "open": self._opener.is_open,
             "opens_at": opens_at and timestamp(datetime.fromtimestamp(opens_at, UTC)),

@@ -33,6 +33,7 @@ class Snapshot(NamedTuple):
     screen: ScreenName = "blank"
     problems: tuple[str, ...] = ()
     caption: str = ""
+    language: str = ""
 
 
 class _Thread(Gatekeeper):
@@ -283,6 +284,7 @@ class GameThread:
                 engine.screen,
                 engine.problems,
                 engine.caption(details),
+                engine.language,
             )
         else:
             self.snapshot = Snapshot(self.snapshot.game, last_result=result, caption=BUSY)

@@ -26,6 +26,7 @@ COMMANDS = {
     "stop": "control:stop",
     "press": "control:press",
     "volume": "control:volume",
+    "language": "control:language",
     "reload": "control:reload",
     "bring-back": "control:bring_back",
     "open": "control:open_cabinet",

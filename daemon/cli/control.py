@@ -78,6 +78,21 @@ def volume(client: Client, level: int) -> None:
 
 
 @click.command()
+@click.argument("code", required=False)
+@with_client
+def language(client: Client, code: str | None) -> None:
+    """Switch to one of the config's languages, such as de. With no CODE, print the present one."""
+    status = client.call("control.Status")
+    if code is None:
+        click.echo(status["language"])
+    elif code.replace("-", "_").lower() in map(str.lower, status["languages"]):
+        client.call("control.SetLanguage", language=code)
+    else:
+        known = ", ".join(status["languages"])
+        raise click.ClickException(f"{code!r} is not among the config's languages: {known}")
+
+
+@click.command()
 @click.argument("file", type=FILE)
 @click.option("--display", type=click.Choice(["matrix", "lcd"]), help="By default, the matrix.")
 @with_client

@@ -83,7 +83,13 @@ def _interpret(document: dict[str, Any], source: Source, mistakes: Mistakes) -> 
     games, first = _line_up(top, games, skipped, mistakes)
     top = msgspec.structs.replace(top, game=top.game and first)
     warnings = [*devices.skipped.values(), *skipped.values()]
-    return Config(top, devices.settings, claims, top.setup(games, first, wiring), warnings)
+    setup, folder = top.setup(games, first, wiring), source.path.parent / "languages"
+    if top.language_codes != ["en"] or folder.exists():
+        from funfair.daemon.config.languages import translated
+
+        setup, bad_translations = translated(setup, top.language_codes, folder)
+        warnings += bad_translations
+    return Config(top, devices.settings, claims, setup, warnings)
 
 
 def _tables(

@@ -1,6 +1,7 @@
 """The keys that are about the cabinet as a whole."""
 
 import math
+import re
 import socket
 from collections.abc import Mapping
 from typing import Annotated, Literal
@@ -20,6 +21,12 @@ Seconds = Annotated[float, Meta(ge=1, le=86_400)]
 CodeButton = Literal["start", "select", "red", "green", "yellow", "blue"]
 
 
+def language_code(typed: str) -> str:
+    """As catalogues are named: "DE" is de, and "de-ch" is de_CH."""
+    language, _, region = typed.strip().replace("-", "_").partition("_")
+    return language.lower() + f"_{region.upper()}" * bool(region)
+
+
 class Attract(Struct, frozen=True, kw_only=True):
     after_seconds: Seconds = 20
 
@@ -35,6 +42,9 @@ class TopLevel(Struct, frozen=True, kw_only=True):
     game: str | None = None
     offer: list[str] | None = None
     volume: Annotated[int, Meta(ge=0, le=LOUDEST)] = 20
+    languages: Annotated[list[str], Meta(min_length=1, max_length=8)] = field(
+        default_factory=lambda: ["en"]
+    )
     initials: bool = False
     abandon_seconds: Seconds = 120
     pause_seconds: Seconds = 900
@@ -47,6 +57,14 @@ class TopLevel(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if not (self.name.isprintable() and self.name.strip()):
             raise SettingError("name", "must be one line of visible text")
+        for code in self.languages:
+            if not re.fullmatch(r"[a-z]{2,3}(_[a-z0-9]{2,4})?", language_code(code), re.I):
+                cure = 'write a code such as "en", "de", "fr" or "es"'
+                raise SettingError("languages", f"{code!r:.40} is not a language's code; {cure}")
+
+    @property
+    def language_codes(self) -> list[str]:
+        return list(dict.fromkeys(map(language_code, self.languages)))
 
     def setup(self, games: Mapping[str, Offer], first_game: str, wiring: Wiring) -> Setup:
         if self.staff and (unwired := set(self.staff.code) - wiring.buttons):

@@ -12,7 +12,7 @@ from funfair.daemon.cabinet.remote_buttons import Action, RemoteButtons
 from funfair.daemon.cabinet.workshop import Workshop
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.dates import parse_date
-from funfair.daemon.config.top_level import LOUDEST
+from funfair.daemon.config.top_level import LOUDEST, language_code
 from funfair.daemon.control.feeds import OutputFeed, PngCache, StatusFeed
 from funfair.daemon.control.score_methods import ScoreMethods
 from funfair.daemon.control.varlink import Feed, Interface, Parameters, service_error
@@ -56,7 +56,8 @@ class ControlMethods(ScoreMethods, Interface):
     def list_games(self) -> Parameters:
         setup, hardware = self._cabinet.config.setup, self._cabinet.hardware
         games, venue = [], self._cabinet.lobby.venue_scores
-        for name, (game, _, needs, lacking, offered) in setup.games.items():
+        for name, offer in setup.games.items():
+            game, needs, lacking, offered = offer.game, offer.needs, offer.lacking, offer.on_select
             down = [device for device in ("buttons", *needs.devices) if hardware.trouble(device)]
             buttons = {"start", "select", "stop", *needs.buttons, *needs.uses_buttons}
             games.append(
@@ -127,6 +128,11 @@ class ControlMethods(ScoreMethods, Interface):
 
     def set_volume(self, volume: Annotated[int, Meta(ge=0, le=LOUDEST)]) -> None:
         self._cabinet.lobby.set_volume(volume)
+
+    def set_language(self, language: str) -> Future[None]:
+        if (code := language_code(language)) not in self._cabinet.config.setup.translators:
+            raise service_error("InvalidParameter", parameter="language")
+        return self._game.command(lambda engine: engine.set_language(code))
 
     def screenshot(self, display: Literal["matrix", "lcd"]) -> Parameters:
         hardware = self._cabinet.hardware

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from funfair.games.kit import Event, Wiring
 log = logging.getLogger(__name__)
 
 FORMAT = "funfair-recording"
-FORMAT_VERSION = 2  # in 1, the one digest covered the pictures too
+FORMAT_VERSION = 3  # 2 had no languages, and in 1 the one digest covered the pictures too
 CHECKPOINT_SECONDS = 1.0
 # An SD card wears with each write, so a play is saved in few and large pieces.
 WRITE_SECONDS = 30.0
@@ -28,6 +29,10 @@ LARGEST_FILE = 16_000_000
 MOST_FILES = 2000
 BLOCK = 4096
 _FILE_NAME = re.compile(r"(\d+)-.+\.jsonl")
+
+
+Said = tuple[tuple[str, int | None, str], ...]
+"""Translations that a game has used: each message, its count if it is a plural, and the text."""
 
 
 class Header(Struct, kw_only=True):
@@ -42,9 +47,10 @@ class Header(Struct, kw_only=True):
     seed: int
     best: int | None
     readings: list[Any]
+    language: str = "en"
 
 
-class Step(Struct, array_like=True):
+class Step(Struct, array_like=True, omit_defaults=True):
     """An event, or with None just the passing of time."""
 
     at: float
@@ -52,14 +58,17 @@ class Step(Struct, array_like=True):
     """Of all outputs before the event, apart from the screens."""
     event: Any
     picture_digest: int | None = None
+    said: Said = ()
+    """Only those that no earlier line has."""
 
 
-class End(Struct):
+class End(Struct, omit_defaults=True):
     at: float
     digest: int
     outcome: str
     score: int | None
     picture_digest: int | None = None
+    said: Said = ()
 
 
 class _File(Struct):
@@ -81,7 +90,7 @@ class Recorder:
         self._disk = disk
         self._encoder = msgspec.json.Encoder(order="deterministic")
         self._lines = bytearray()
-        self._room = 0
+        self._room = self._said_count = 0
         self._noted_at = self._written_at = 0.0
         self._unopened_game: str | None = None
         self._file: _File | None = None  # only the disk's thread uses it
@@ -89,6 +98,7 @@ class Recorder:
     def begin(self, initial: InitialState) -> None:
         self._room = self._largest_file
         self._noted_at = self._written_at = 0.0
+        self._said_count = 0
         self._unopened_game = initial.name
         self._add(
             Header(
@@ -101,6 +111,7 @@ class Recorder:
                 seed=initial.seed,
                 best=initial.best,
                 readings=list(map(as_recorded, initial.readings)),
+                language=initial.say.language,
             )
         )
 
@@ -109,14 +120,20 @@ class Recorder:
         if event is not None or at - self._noted_at >= CHECKPOINT_SECONDS:
             self._noted_at = at
             written = None if event is None else as_recorded(event)
-            self._add(Step(at, run.outputs.digest, written, run.outputs.picture_digest))
+            outputs = run.outputs
+            self._add(Step(at, outputs.digest, written, outputs.picture_digest, self._news(run)))
         if at - self._written_at >= WRITE_SECONDS:
             self._written_at = at
             self._write()
 
     def end(self, run: Run, result: Result) -> None:
-        self._add(End(run.at, run.outputs.digest, *result, run.outputs.picture_digest))
+        outputs = run.outputs
+        self._add(End(run.at, outputs.digest, *result, outputs.picture_digest, self._news(run)))
         self._write()
+
+    def _news(self, run: Run) -> Said:
+        known, self._said_count = self._said_count, len(run.said)
+        return tuple((*key, text) for key, text in islice(run.said.items(), known, None))
 
     @property
     def _largest_file(self) -> int:

@@ -22,7 +22,7 @@ from funfair.games.engine import LONGEST_CATCH_UP_SECONDS
 from funfair.games.engine.kinds import BUILT_IN, events_of, kind_named
 from funfair.games.engine.output_set import port_of
 from funfair.games.engine.run import InitialState, Paused, Result, Resumed, Run, Stopped
-from funfair.games.kit import Event, Reading, Screen, Wiring
+from funfair.games.kit import Event, Reading, Screen, Translator, Wiring
 
 MATRIX_SIDES = range(32, 257, 32)
 # While timers run, a recording has a line each second. New art can add timers where it has none,
@@ -44,6 +44,13 @@ class Recording(NamedTuple):
     @property
     def seconds(self) -> float:
         return self.end.at if self.end else self.steps[-1].at if self.steps else 0.0
+
+    @property
+    def translator(self) -> Translator:
+        """It knows what the play said, and asks no catalogue, since that may have changed."""
+        lines: list[Step | End] = [*self.steps, *filter(None, [self.end])]
+        said = {(message, count): text for line in lines for message, count, text in line.said}
+        return Translator(self.header.language, lambda *key: said.get(key))
 
     @property
     def screens(self) -> list[str]:
@@ -173,7 +180,8 @@ class _Replayer:
         self._unrecorded_seconds = 0.0
         wired = recording.initial.wiring.devices
         screens = {name: camera for name, camera in cameras.items() if name in wired}
-        self.run = run = Run(recording.initial, _NoCabinet(screens), digests=True)
+        initial = recording.initial._replace(say=recording.translator)
+        self.run = run = Run(initial, _NoCabinet(screens), digests=True)
         for camera in screens.values():
             camera.clock = lambda: run.at
 

@@ -38,11 +38,13 @@ class Bench:
         seed: int = 0,
         best: int | None = None,
         strip_lengths: Mapping[str, int] | None = None,
+        language: str = "en",
     ) -> None:
         """Left out, `devices` is a matrix, digits, LEDs and sound, and all that the game needs.
 
         It may be a dict of each device's type, such as {"matrix": "matrix", "bell": "coil"}.
         A strip has 60 LEDs, unless `strip_lengths` says otherwise, as in {"glow": 144}.
+        With a `language` such as "de", a mistake in the game's catalogue is raised here.
         """
         chosen = msgspec.convert(dict(settings or {}), game.Settings)
         if devices is None:
@@ -54,6 +56,8 @@ class Bench:
         self.now = 0.0
         self._host = _FakeHost(wiring, seed, best)
         setup = Setup({"game": offer(game, chosen, wiring)}, "game", wiring)
+        if language != "en":
+            setup = _translated(setup, language)
         self._engine = Engine(setup, self._host, lambda: self.now)
         self._raise_errors()
 
@@ -134,6 +138,19 @@ class Bench:
         for error in (self._host.last_play and self._host.last_play.error, run and run.error):
             if isinstance(error, Exception):
                 raise error
+
+
+def _translated(setup: Setup, language: str) -> Setup:
+    from funfair.games.engine.catalogues import Catalogues
+
+    catalogues, offered = Catalogues(), setup.games["game"]
+    offered = offered._replace(
+        translators={language: catalogues.translator(language, offered.game)}
+    )
+    translators = {language: catalogues.translator(language)}
+    if catalogues.mistakes:
+        raise ValueError("\n".join(catalogues.mistakes))
+    return setup._replace(games={"game": offered}, translators=translators)
 
 
 class _OnShow(Scene):

@@ -56,6 +56,7 @@ class Engine:
         self.clock = clock
         self.runner = Runner(host, clock, on_run)
         self.game = self.wanted_game = setup.first_game
+        self.language = next(iter(setup.translators))
         self.phase: Phase = "idle"
         self.touched_at = clock()
         self.deaf_until = -math.inf
@@ -121,6 +122,13 @@ class Engine:
         was_open, self.is_open = self.is_open, is_open
         self.reopening = reopening
         if is_open != was_open and self.phase == "idle" and self.screen != "staff":
+            self.show_title(muted=True)
+        self._settle()
+
+    def set_language(self, language: str) -> None:
+        """One of the setup's. A play that has begun keeps its own."""
+        self.language, self.touched_at = language, self.clock()
+        if self.screen in ("title", "attract", "blank"):
             self.show_title(muted=True)
         self._settle()
 

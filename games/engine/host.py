@@ -8,7 +8,7 @@ from funfair.games.engine.lobby.boards import Place
 from funfair.games.engine.lobby.staff import Controls
 from funfair.games.engine.offer import Offer
 from funfair.games.engine.run import InitialState, Result, Run, RunHost
-from funfair.games.kit import Wiring
+from funfair.games.kit import ENGLISH, Translator, Wiring
 
 
 class WrongPhaseError(Exception):
@@ -38,6 +38,8 @@ class Setup(NamedTuple):
     initials: bool = False
     staff_code: Sequence[str] | None = None
     """None if there is no staff menu."""
+    translators: Mapping[str, Translator] = {"en": ENGLISH}
+    """The cabinet's own, by language. The first is the default."""
 
     @property
     def staff_hold(self) -> tuple[tuple[str, ...], float]:

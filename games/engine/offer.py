@@ -1,5 +1,6 @@
 """A game as one cabinet offers it."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from funfair.games.core.checks import nearest
 from funfair.games.engine.directions import OF_BUTTON, SENSORS
 from funfair.games.engine.kinds import BUILT_IN
-from funfair.games.kit import Game, GameSettings, Needs, Wiring
+from funfair.games.kit import ENGLISH, Game, GameSettings, Needs, Translator, Wiring
 
 
 class Offer(NamedTuple):
@@ -17,6 +18,8 @@ class Offer(NamedTuple):
     lacking: tuple[str, ...]
     """The devices and buttons that it needs and the wiring does not have."""
     on_select: bool
+    translators: Mapping[str, Translator] = {"en": ENGLISH}
+    """By language. Each knows this game's catalogue, and the cabinet's."""
 
     @property
     def title(self) -> str:

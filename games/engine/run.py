@@ -15,7 +15,7 @@ from funfair.games.engine.directions import Directions
 from funfair.games.engine.offer import needs_of
 from funfair.games.engine.output_set import OutputSet
 from funfair.games.engine.timers import RunTimer, TimerQueue
-from funfair.games.kit import Game, GameSettings, Wiring
+from funfair.games.kit import ENGLISH, Game, GameSettings, Translator, Wiring
 
 log = logging.getLogger("funfair.games")
 
@@ -57,6 +57,7 @@ class InitialState(NamedTuple):
     readings: tuple[Reading, ...] = ()
     rules_version: int | None = None
     """Left out, the game's own."""
+    say: Translator = ENGLISH
 
 
 class RunHost(Protocol):
@@ -80,6 +81,9 @@ class Run:
         self.wiring = initial.wiring
         self.random = Random(initial.seed)
         self.best = initial.best
+        self.say = Translator(initial.say.language, self._look_up)
+        self.said: dict[tuple[str, int | None], str] = {}
+        """The translations that the game has used, oldest first, which a recording keeps."""
         self.rules_version = (
             initial.game.rules_version if initial.rules_version is None else initial.rules_version
         )
@@ -243,6 +247,11 @@ class Run:
     def is_live(self) -> bool:
         """It is a play, and has no result yet."""
         return self._role == "start" and self.result is None
+
+    def _look_up(self, message: str, count: int | None) -> str | None:
+        if text := self.initial.say._lookup(message, count):
+            self.said[message, count] = text
+        return text
 
     def _schedule(self, seconds: float, timer: RunTimer, runs_on: bool) -> RunTimer:
         if runs_on:

@@ -13,8 +13,10 @@ from funfair.games.kit._game import Game, GameSettings, Needs
 from funfair.games.kit._music import Track, tune
 from funfair.games.kit._outputs import LCD_SIZE, Buzzer, Digits, Leds, Mp3, Screen
 from funfair.games.kit._stage import Stage, Timer, Wiring
+from funfair.games.kit._translator import ENGLISH, Translator, phrase
 
 __all__ = [
+    "ENGLISH",
     "LARGE",
     "LCD_SIZE",
     "SMALL",
@@ -40,8 +42,10 @@ __all__ = [
     "Timer",
     "Touch",
     "Track",
+    "Translator",
     "Wiring",
     "load_picture",
     "load_sound",
+    "phrase",
     "tune",
 ]

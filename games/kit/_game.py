@@ -1,5 +1,6 @@
 """What a game is."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Generic, TypeVar
 
@@ -59,9 +60,16 @@ class Game(Generic[S]):
     panel_props: ClassVar[Mapping[str, object]] = {}
     """What the panel needs to stand in for its cards or keys; docs/panel.md lists the names."""
     _offered_unasked: ClassVar[bool] = True
+    _source_files: ClassVar[tuple[str, ...]] = ()
+    """Of this class, and of the games that it inherits from. Its catalogues lie beside them."""
 
     start_pauses: bool = True
     """While this is false, `start` comes to `handle` like any other button."""
+
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        if file := getattr(sys.modules.get(cls.__module__), "__file__", None):
+            cls._source_files = (file, *cls._source_files)
 
     def __init__(self, stage: Stage, settings: S) -> None:
         self.stage = stage

@@ -9,6 +9,7 @@ from msgspec import Struct
 from funfair.games.core.events import Reading
 from funfair.games.core.ports import Port
 from funfair.games.kit._outputs import Buzzer, Digits, Leds, Mp3, Screen
+from funfair.games.kit._translator import Translator
 
 R = TypeVar("R", bound=Reading)
 P = TypeVar("P", bound=Port)
@@ -47,6 +48,8 @@ class Stage(Protocol):
 
     rules_version: int
     """The game's own, unless an older recording is being replayed: then keep to its rules."""
+    say: Translator
+    """Puts a text into the visitor's language, which stays the same for a whole play."""
     matrix: Screen
     lcd: Screen
     digits: Digits

@@ -38,6 +38,8 @@ class Director(Protocol):
     """The chosen game."""
     wanted_game: str
     """The chosen game, unless another stands in while it cannot run."""
+    language: str
+    """The visitor's."""
     is_open: bool
     reopening: Reopening | None
     """When a closed cabinet opens again, if that is known."""
@@ -125,6 +127,7 @@ class Scene:
         initial = InitialState(
             game, offer.game, offer.settings, setup.wiring, seed, host.best(game), readings
         )
+        initial = initial._replace(say=offer.translators[engine.language])
         run = engine.runner.replace(initial, digests=role == "start")
         unused: Collection[str] = {"matrix", "lcd"} - set(offer.devices)
         if setup.attract_seconds is None:

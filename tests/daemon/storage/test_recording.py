@@ -101,7 +101,7 @@ def test_a_file_that_an_editor_saved_replays(tmp_path, lines):
     [
         ({"settings": {"time_scale": 2}}, "differs: the outputs part ways"),
         ({"rules_version": 99}, "was played under newer rules"),
-        ({"version": 3, "wiring": None}, "is from a newer Funfair"),
+        ({"version": 99, "wiring": None}, "is from a newer Funfair"),
         ({"game": "chess"}, "'chess', which is not installed"),
         ({"format": "other"}, "is not a Funfair recording"),
         ({"settings": {"levels": 0}}, "is not a Funfair recording"),

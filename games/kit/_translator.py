@@ -1,0 +1,41 @@
+"""Text in the visitor's language. A message is written in English, and is its own key."""
+
+from collections.abc import Callable
+
+from funfair.games.kit._font import SMALL
+
+Lookup = Callable[[str, int | None], str | None]
+"""Gives the translation of a message, if there is one. The number is a plural's count."""
+
+
+class Translator:
+    """What `stage.say` is. A message that has no translation stays in English."""
+
+    def __init__(self, language: str = "en", lookup: Lookup = lambda _text, _count: None) -> None:
+        self.language = language
+        self._lookup = lookup
+
+    def __call__(self, message: str, /, **values: object) -> str:
+        """Translate a whole phrase, then fill it in: `say("level {level}", level=3)`."""
+        text = self._lookup(message, None) or message
+        return text.format_map(values) if values else text
+
+    def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
+        """As in `say.plural("{count} life", "{count} lives", 3)`."""
+        text = self._lookup(one, count) or (one if count == 1 else many)
+        return text.format_map({"count": count, **values})
+
+    def fitting(self, width: int, /, *messages: str, **values: object) -> str:
+        """The first that is at most `width` pixels wide in the small font, or else the last."""
+        for message in messages[:-1]:
+            if SMALL.width(text := self(message, **values)) <= width:
+                return text
+        return self(messages[-1], **values)
+
+
+ENGLISH = Translator()
+
+
+def phrase(message: str) -> str:
+    """Mark a message for the catalogue, where it is written long before `say` gets it."""
+    return message
