@@ -7,21 +7,26 @@ import click
 
 from funfair.daemon import paths
 from funfair.daemon.cli.options import socket_option
-from funfair.daemon.safe_off import drive_low, note_path, read_note
+from funfair.daemon.safe_off import drive_low, note_path, read_chips, read_note, stop_chips
 
 
 @click.command("safe-off")
 @socket_option
 def safe_off(socket: Path | None) -> None:
-    """Drive the pump, valve and buzzer low, and nothing more."""
+    """Drive the loads and the buzzer low, and release the servos."""
     if socket is None:
         by_system = note_path(paths.SYSTEM_SOCKET).exists()
         socket = paths.SYSTEM_SOCKET if by_system else paths.user_socket()
     try:
-        if not (pins := read_note(socket)):
+        try:
+            pins = read_note(socket)
+            all_low = not pins or drive_low(pins, click.echo)
+        finally:
+            chips = read_chips(socket)
+            all_stopped = not chips or stop_chips(chips, click.echo)
+        if not (pins or chips):
             click.echo("safe-off: the daemon drove no real pump, valve or buzzer")
-            return
-        if not drive_low(pins, click.echo):
+        if not (all_low and all_stopped):
             raise SystemExit(1)
     except Exception as error:  # whatever went wrong, the pump may be running
         raise click.ClickException(f"safe-off failed; cut the 12 V supply: {error}") from error

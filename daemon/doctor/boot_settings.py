@@ -12,6 +12,7 @@ from funfair.daemon.doctor import overlays
 from funfair.daemon.doctor.config_txt import Board, Line, assignments, in_force, read_lines
 from funfair.daemon.doctor.problem import Doubt, Problem
 from funfair.daemon.doctor.requirements import UART_PINS, Requirements
+from funfair.drivers.buses.spi import LARGEST_MESSAGE
 from funfair.drivers.core.settings import SPI_CHIP_SELECTS
 
 BOOT_FOLDER = Path("/boot/firmware")
@@ -20,6 +21,13 @@ BEGIN = "# Begin Funfair: `funfair boot-settings --apply` rewrites these lines"
 END = "# End Funfair"
 _OUR_LINES = re.compile(
     rf"^\n?{re.escape(BEGIN)}\n(?:(?!{re.escape(BEGIN)}).*\n)*?{END}$\n?", re.MULTILINE
+)
+BUFSIZ = "spidev.bufsiz="
+_STEADY_CORE_CLOCK = (  # a Pi 5's SPI has a clock of its own
+    ("pi0", "core_freq=250"),
+    ("pi3", "core_freq=250"),
+    ("pi4", "core_freq=500"),
+    ("pi4", "core_freq_min=500"),
 )
 _SERIAL_CONSOLE = re.compile(r"console=(serial0|ttyS0|ttyAMA0)(,.*)?")
 
@@ -71,7 +79,13 @@ def config_settings(needs: Requirements) -> Iterator[Setting]:
         loads = ", ".join(needs.pins[pin] for pin in needs.load_pins)
         pins = ",".join(map(str, needs.load_pins))
         yield Setting(f"gpio={pins}=op,dl,pd", f"{loads} off from power-on")
-        yield Setting("dtparam=strict_gpiod=on", f"{loads} let go of after a crash")
+    if needs.high_pins:
+        pins = ",".join(map(str, needs.high_pins))
+        yield Setting(f"gpio={pins}=op,dh,pu", "the servos released from power-on")
+    if held := ", ".join(needs.pins[pin] for pin in needs.load_pins + needs.high_pins):
+        yield Setting("dtparam=strict_gpiod=on", f"{held} let go of after a crash")
+    for board, line in _STEADY_CORE_CLOCK if needs.strip_frame_bytes else ():
+        yield Setting(line, f"a steady SPI clock for the strip, under [{board}]", board)
     for bus in sorted(needs.chip_selects):
         yield from _spi_overlay(needs, bus)
 
@@ -103,6 +117,8 @@ def kernel_settings(needs: Requirements) -> Iterator[Setting]:
         yield Setting("isolcpus=3", "a core of its own keeps the matrix from flickering")
     if needs.pwm_block:
         yield Setting("modprobe.blacklist=snd_bcm2835", "the matrix library will not run beside it")
+    if needs.strip_frame_bytes > LARGEST_MESSAGE:
+        yield Setting(f"{BUFSIZ}65536", "a frame of the strip must go in one transfer")
 
 
 @dataclass(frozen=True)
@@ -123,6 +139,11 @@ class _Firmware:
             if not assignments(Line(setting.text, "", sure=True)).items()
             <= in_force(self.lines(config, setting.section)).items()
         ]
+
+    def is_another_boards_clock(self, setting: Setting) -> bool:
+        """Such a line is written with the rest, for a card that moves, but is never missed."""
+        is_ours = self.board is None or setting.section in self.board
+        return setting.text.startswith("core_freq") and not is_ours
 
     def cmdline(self, config: str) -> Path:
         """The file that the kernel's command line is read from."""
@@ -222,7 +243,11 @@ def _edit_config(config: str, needs: Requirements, firmware: _Firmware) -> tuple
     # Long wires need a slower bus, so an owner who has set its speed has the last word.
     if "dtparam i2c_arm_baudrate" in in_force(firmware.lines(owners)):
         wanted = [setting for setting in wanted if "i2c_arm_baudrate" not in setting.text]
-    changes = [Change("config.txt", "add", s.text, s.why) for s in firmware.lacking(config, wanted)]
+    changes = [
+        Change("config.txt", "add", each.text, each.why)
+        for each in firmware.lacking(config, wanted)
+        if not firmware.is_another_boards_clock(each)
+    ]
     for line in "".join(_OUR_LINES.findall(config)).splitlines():
         is_setting = re.match(r"\w+=.", line)
         if is_setting and line not in (setting.text for setting in wanted):
@@ -241,8 +266,13 @@ def _edit_cmdline(cmdline: str, needs: Requirements, file: str) -> tuple[str, li
             changes.append(Change(file, "remove", word, "a console on pins 14 and 15"))
     # An owner who isolates cores has chosen which.
     isolates = any(word.startswith("isolcpus=") for word in words)
+    sizes = re.findall(r"\bspidev\.bufsiz=(\d+)", first_line)  # the last one counts
     for setting in kernel_settings(needs):
-        if setting.text not in words and not (isolates and setting.text.startswith("isolcpus=")):
+        if setting.text.startswith(BUFSIZ):
+            is_there = bool(sizes) and int(sizes[-1]) >= needs.strip_frame_bytes
+        else:
+            is_there = setting.text in words or (isolates and setting.text.startswith("isolcpus="))
+        if not is_there:
             words.append(setting.text)
             changes.append(Change(file, "add", setting.text, setting.why))
     return " ".join(words) + "\n" + rest, changes

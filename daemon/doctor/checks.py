@@ -12,6 +12,7 @@ from funfair.daemon.doctor.machine import Machine
 from funfair.daemon.doctor.problem import APPLY, REINSTALL, Doubt, Problem, as_problem
 from funfair.daemon.doctor.requirements import UART_PINS, Requirements
 from funfair.drivers.buses.errors import DeviceError
+from funfair.drivers.buses.spi import BUFSIZ
 from funfair.drivers.core.settings import HEADER_UARTS
 
 FIRMWARE_LOG = "`sudo vclog --msg` shows what the firmware made of config.txt"
@@ -173,6 +174,12 @@ def kernel_modules(machine: Machine, needs: Requirements) -> Iterator[Problem]:
         yield Problem(
             "the sound module snd_bcm2835 holds the PWM that the matrix needs",
             _boot_fix(machine, needs, "snd_bcm2835", "take it out of /etc/modules"),
+        )
+    if (largest := machine.read(str(BUFSIZ))) and int(largest) < needs.strip_frame_bytes:
+        yield Problem(
+            f"a frame of the strip is {needs.strip_frame_bytes} bytes, and spidev.bufsiz "
+            f"lets only {largest} go in one transfer",
+            _boot_fix(machine, needs, "spidev.bufsiz", "look in /etc/modprobe.d for another size"),
         )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from funfair.drivers.core.settings import DeviceSettings, SpiPlace
 from funfair.drivers.matrix.hub75_options import PanelOptions
+from funfair.drivers.strip.ws2812 import Ws2812Settings
 
 UART_PINS = frozenset((14, 15))
 _PWM_PIN = 18
@@ -22,6 +23,8 @@ class Requirements:
         self.buses: dict[int, str] = {}  # the others, and their buses, such as "SPI0"
         self.chip_selects: dict[int, dict[int, int]] = defaultdict(dict)  # bus, number: pin
         self.load_pins: list[int] = []  # those that must be low while the daemon is away
+        self.high_pins: list[int] = []  # and those that must be high
+        self.strip_frame_bytes = 0  # of a strip on SPI, which must go in one transfer
         self.header_uart = False
         self.matrix: PanelOptions | None = None
         self.devices = {name: each for name, each in devices.items() if not each.simulate}
@@ -33,9 +36,13 @@ class Requirements:
             self.matrix = settings
         if settings.safe_off_pin is not None:
             bisect.insort(self.load_pins, settings.safe_off_pin)
+        if settings.safe_high_pin is not None:
+            bisect.insort(self.high_pins, settings.safe_high_pin)
+        if isinstance(settings, Ws2812Settings):
+            self.strip_frame_bytes = settings.frame_bytes
         chip_select = chip_select_pin = None
         for claim in settings.claims():
-            if claim.file:
+            if claim.file and name not in self.files[claim.file]:
                 self.files[claim.file].append(name)
                 if claim.key == "port":
                     self.ports[claim.file] = name

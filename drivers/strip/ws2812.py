@@ -55,7 +55,7 @@ class Sk6812Settings(Ws2812Settings, frozen=True, kw_only=True):
 class Ws2812(Strip):
     """A frame is one transfer, since the strip would take a gap for its end."""
 
-    Settings = Ws2812Settings
+    Settings: ClassVar[type[Ws2812Settings]] = Ws2812Settings
 
     def __init__(self, settings: Ws2812Settings, board: Board, report: Report) -> None:
         self._spi = board.spi(0, 0, settings.speed_hz)

@@ -10,12 +10,14 @@ from gpiod.line import Value
 
 from funfair.daemon.cli import main
 from funfair.daemon.safe_off import leave_note, note_path, read_note
+from funfair.drivers.core.pins import Pin
+from funfair.drivers.pca9685 import PwmSettings
 
 from gpiod_support import Kernel
 
 
 def load(pin, simulate=False):
-    return SimpleNamespace(safe_off_pin=pin, simulate=simulate)
+    return SimpleNamespace(safe_off_pin=pin, safe_off_write=None, simulate=simulate)
 
 
 @pytest.fixture
@@ -85,6 +87,26 @@ def test_when_it_cannot_work_it_says_to_cut_the_power(kernel, socket, spoilt, mo
 
     assert result.exit_code == 1
     assert "cut the 12 V supply" in result.output
+
+
+@pytest.mark.parametrize("answers", [True, False])
+def test_the_servos_are_released_after_the_loads_are_low(kernel, socket, monkeypatch, answers):
+    written = []
+
+    def write(*transfer):
+        written.append((transfer, driven_low(kernel), kernel.lines[4].value))
+        if not answers:
+            raise OSError(121, "Remote I/O error")
+
+    port = SimpleNamespace(write=write, close=lambda: None)
+    monkeypatch.setattr("funfair.drivers.buses.i2c.LinuxI2c", {1: port}.get)
+    leave_note(socket, {"pwm": PwmSettings(oe_pin=Pin(4)), "bell": load(20)})
+
+    result = safe_off(socket)
+
+    assert written[0] == ((0x40, 0xFD, b"\x10"), [20], Value.ACTIVE)
+    assert result.exit_code == (not answers)
+    assert ("cannot release pwm's servos" in result.output) != answers
 
 
 def test_it_loads_no_driver_game_or_large_library(tmp_path):

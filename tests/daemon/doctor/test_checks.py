@@ -14,8 +14,10 @@ from funfair.daemon.doctor.requirements import Requirements
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.matrix.hub75 import MatrixSettings
 from funfair.drivers.mcp3008 import AdcSettings
+from funfair.drivers.pca9685 import PwmSettings
 from funfair.drivers.sound.buzzer import BuzzerSettings
 from funfair.drivers.sound.yx5300 import Mp3Settings
+from funfair.drivers.strip.ws2812 import Ws2812Settings
 from funfair.drivers.tilt.adxl345 import AccelerometerSettings
 
 from live import CONFIGS
@@ -415,3 +417,35 @@ def test_an_overlay_that_the_doctor_does_not_know(pi):
     config.write_text("dtoverlay=home-made\n" + config.read_text())
 
     assert "does not know which pins dtoverlay=home-made" in pi.only_problem().what
+
+
+@pytest.mark.parametrize(
+    ("model", "clock"),
+    [
+        ("3 Model B Plus", ["core_freq=250"]),
+        ("4 Model B", ["core_freq=500", "core_freq_min=500"]),
+        ("5 Model B", []),
+    ],
+)
+@pytest.mark.parametrize(("count", "size"), [(445, []), (446, ["spidev.bufsiz=65536"])])
+def test_a_strip_needs_a_steady_clock_and_room_for_its_frame(pi, model, clock, count, size):
+    pi.write("/proc/device-tree/model", f"Raspberry Pi {model}")
+    pi.write("/sys/module/spidev/parameters/bufsiz", "4096\n")
+    devices = {"glow": Ws2812Settings(count=count), "pwm": PwmSettings(oe_pin=Pin(4))}
+
+    def said(pattern):
+        return re.findall(pattern, " ".join(problem.what for problem in pi.problems(devices)))
+
+    assert said(r"(?:core_freq\w*|spidev.bufsiz)=\d+") == clock + size
+    assert said("add gpio=4=op,dh,pu")
+    boot_settings.plan(Requirements(devices), pi.machine.path("/boot/firmware")).apply()
+    assert not said("boot files")
+    assert len(said("only 4096 go in one transfer")) == len(size)
+
+
+@pytest.mark.parametrize(("owners", "changes"), [(32768, 0), (5000, 1)])
+def test_an_owners_bufsiz_stays_if_it_is_enough(pi, owners, changes):
+    pi.write("/boot/firmware/cmdline.txt", f"rootwait spidev.bufsiz={owners}\n")
+    needs = Requirements({"glow": Ws2812Settings(count=600)})
+    plan = boot_settings.plan(needs, pi.machine.path("/boot/firmware"))
+    assert sum("bufsiz" in change.text for change in plan.changes) == changes

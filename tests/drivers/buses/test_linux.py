@@ -117,3 +117,14 @@ tell(lambda: board.spi(99, 0, 1_000_000).exchange(b"a"))
         "mode 0 at 1000000 exchange 01 c0 00",
         "mode 0 at 1000000 send" + " f8 00" * 2048,
     ]
+
+
+def test_a_strips_frame_is_never_split_and_safe_off_reaches_a_pca9685(run):
+    require(importlib.util.find_spec("spidev"), "gcc python3-dev, and then pip install spidev")
+    printed, transfers = run("""
+from funfair.daemon.safe_off import stop_chips
+tell(lambda: board.spi(0, 1, 2_400_000).send(bytes(4097)))
+stop_chips({"pwm": (None, (1, 0x40, 0xFD, 0x10))}, print)
+""")
+    assert "raise spidev.bufsiz" in printed[0]
+    assert (printed[1:], transfers) == (["safe-off: pwm's servos released"], ["40 write fd 10"])
