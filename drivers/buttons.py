@@ -1,23 +1,31 @@
-"""Push buttons: on the Pi's pins, on the expander's, or on a gamepad or keyboard."""
+"""Buttons, beams and coin lines: on pins, or on a gamepad or keyboard."""
 
+import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
-from typing import Self
+from typing import Annotated, Self
+
+from msgspec import Meta, Struct, field
 
 from funfair.drivers.buses.errors import SettingError
-from funfair.drivers.buses.gatekeeper import Gatekeeper
 from funfair.drivers.core.board import Board
-from funfair.drivers.core.debounce import FILTER_SECONDS, Debouncer
-from funfair.drivers.core.driver import Driver, Report, Steps
+from funfair.drivers.core.contact import Contact
+from funfair.drivers.core.debounce import FILTER_SECONDS, SETTLE_SECONDS, Timing
+from funfair.drivers.core.driver import Driver, Health, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.pins import Pin
-from funfair.drivers.core.settings import Claim, DeviceSettings
-from funfair.drivers.mcp23017 import OUTPUT_ONLY, Mcp23017
+from funfair.drivers.core.settings import BY_NAME, Claim, DeviceSettings
+from funfair.drivers.mcp23017 import OUTPUT_ONLY
+from funfair.games.core.checks import nearest
 from funfair.games.core.events import BUTTONS
 from funfair.games.kit import Press, Release
 
 PULLED_UP_ON_THE_BOARD = (Pin(2), Pin(3))
+EXTRA_SETTLE_SECONDS = 0.01  # any of them may be a coin line, with pulses and gaps of 20 ms
+SLOWEST_STOP_SECONDS = 0.02
+
+FilterMs = Annotated[float, Meta(ge=0, le=1000)]
 
 
 class Sources(tuple[Pin | str, ...]):
@@ -29,7 +37,9 @@ class Sources(tuple[Pin | str, ...]):
 
 
 def _parse_source(written: object) -> Pin | str:
-    if not str(written).strip().lower().startswith(("gamepad", "key")):
+    name = str(written).strip().lower()
+    on_a_chip = re.fullmatch(r"(?!key\.|gamepad\.)\S+\.[0-9]+", name)  # as "keypad.0" is
+    if on_a_chip or not name.startswith(("gamepad", "key")):
         try:
             return Pin.parse(written)
         except ValueError as error:
@@ -41,6 +51,11 @@ def _parse_source(written: object) -> Pin | str:
     return parse_control(written)
 
 
+class OwnTiming(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    filter_ms: FilterMs | None = None
+    settle_ms: Annotated[float, Meta(ge=0, le=10_000)] | None = None
+
+
 class ButtonSettings(DeviceSettings, frozen=True, kw_only=True):
     start: Sources | None = None
     select: Sources | None = None
@@ -49,6 +64,14 @@ class ButtonSettings(DeviceSettings, frozen=True, kw_only=True):
     green: Sources | None = None
     yellow: Sources | None = None
     blue: Sources | None = None
+    extra: Annotated[dict[str, Sources], BY_NAME] = field(default_factory=dict)
+    """More buttons, by any names."""
+    sensors: tuple[str, ...] = ()
+    """The extra buttons that no finger works, such as a beam or a coin line."""
+    filter_ms: FilterMs = 1000 * FILTER_SECONDS
+    """A change that is shorter than this is taken for a spike."""
+    timing: Annotated[dict[str, OwnTiming], BY_NAME] = field(default_factory=dict)
+    """A button's own `filter_ms` and `settle_ms`."""
     normally_closed: tuple[str, ...] = ()
     """The buttons that open when pressed. A broken wire then reads as a press."""
     active_high: tuple[str, ...] = ()
@@ -56,7 +79,19 @@ class ButtonSettings(DeviceSettings, frozen=True, kw_only=True):
 
     @property
     def sources(self) -> dict[str, Sources]:
-        return {name: sources for name in BUTTONS if (sources := getattr(self, name))}
+        every = {name: getattr(self, name) for name in BUTTONS} | self.extra
+        return {name: sources for name, sources in every.items() if sources}
+
+    def key_of(self, name: str) -> str:
+        return f"extra.{name}" if name in self.extra else name
+
+    def timing_of(self, name: str) -> Timing:
+        own = self.timing.get(name, OwnTiming())
+        settle = EXTRA_SETTLE_SECONDS if name in self.extra else SETTLE_SECONDS
+        return Timing(
+            (self.filter_ms if own.filter_ms is None else own.filter_ms) / 1000,
+            settle if own.settle_ms is None else own.settle_ms / 1000,
+        )
 
     @property
     def names(self) -> list[str]:
@@ -98,22 +133,41 @@ class ButtonSettings(DeviceSettings, frozen=True, kw_only=True):
     def claims(self) -> Iterator[Claim]:
         if not self.sources:
             raise SettingError("", "no pin is named; name one, or leave the table out")
-        for key in ("normally_closed", "active_high"):
-            for name in getattr(self, key):
-                if name not in self.pins:
-                    wired = ", ".join(self.pins) or "none"
-                    raise SettingError(key, f"{name!r} is not a button on a pin; those are {wired}")
+        for name in self.extra:
+            if name in (*BUTTONS, "sensors", "filter_ms", "normally_closed", "active_high"):
+                raise SettingError(f"extra.{name}", "move it up, into [devices.buttons]")
+        for key in ("normally_closed", "active_high", "timing"):
+            _require_among(key, getattr(self, key), self.pins, "a button on a pin")
+        _require_among("sensors", self.sensors, self.extra, "an extra button")
+        stop = "stop" if self.stop else "start"
+        if stop in self.pins and max(self.timing_of(stop)) > SLOWEST_STOP_SECONDS:
+            key = f"timing.{stop}" if stop in self.timing else "filter_ms"
+            raise SettingError(key, f"{stop} stops the cabinet, so its times are 20 ms at most")
         owners: dict[str, str] = {}
         for name, controls in self.bindings.items():
             for control in controls:
                 if owners.setdefault(control, name) != name:
-                    raise SettingError(name, f"{control} works {owners[control]} already")
+                    raise SettingError(
+                        self.key_of(name), f"{control} works {owners[control]} already"
+                    )
         for name, pin in self.wires:
             if pin in PULLED_UP_ON_THE_BOARD and name in self.active_high:
-                raise SettingError(name, f"the Pi pulls {pin} up, so it cannot be active_high")
+                raise SettingError(
+                    self.key_of(name), f"the Pi pulls {pin} up, so it cannot be active_high"
+                )
             if pin.chip and pin.number in OUTPUT_ONLY:
-                raise SettingError(name, f"{pin} can only be an output; use any pin but 7 and 15")
-            yield Claim(pin, name)
+                raise SettingError(
+                    self.key_of(name), f"{pin} can only be an output; use any pin but 7 and 15"
+                )
+            yield Claim(pin, self.key_of(name))
+
+
+def _require_among(key: str, names: Collection[str], valid: Collection[str], what: str) -> None:
+    for name in names:
+        if name not in valid:
+            near = nearest(name, valid)
+            hint = f"did you mean {near}?" if near else f"those are {', '.join(valid) or 'none'}"
+            raise SettingError(key, f"{name!r:.60} is not {what}; {hint}")
 
 
 class Buttons(Driver):
@@ -127,37 +181,45 @@ class Buttons(Driver):
         self._held_by: dict[str, set[Pin | None]] = {name: set() for name in settings.names}
         self._lock = threading.Lock()  # each kind of source reports from its own thread
         self._last_pressed: Pin | None = None
-        self._on_pi: list[tuple[int, Callable[[bool], None], bool]] = []
-        # The first is its own, so a stuck I2C bus spares the Pi's pins.
-        buses: list[Gatekeeper] = []
-        if any(not pin.chip for _, pin in settings.wires):
-            self._gpio = board.gpio()
-            buses.append(self._gpio)
-        self._expanders = {
-            pin.chip: board.driver(pin.chip, Mcp23017) for _, pin in settings.wires if pin.chip
+        self._contacts = {
+            (name, pin): Contact(
+                board,
+                pin,
+                partial(self._hold, name, pin),
+                settings.timing_of(name),
+                inverted=name in settings.normally_closed,
+                active_high=name in settings.active_high,
+                brief=name in settings.sensors,
+            )
+            for name, pin in settings.wires
         }
-        buses += [expander.bus for expander in self._expanders.values()]
+        # The first is its own, so a stuck I2C bus spares the Pi's pins.
+        contacts = sorted(self._contacts.values(), key=lambda contact: contact.chip is not None)
+        buses = [contact.bus for contact in contacts]
         if settings.reads_input:
             from funfair.drivers.gamepad.hub import hub_of
 
             self._hub = hub_of(board)
             self._hub.join(settings.controls, self._plugged, self._controls_moved)
             buses.append(self._hub)
-        super().__init__(buses[0], report, *self._expanders.values())
-        for name, pin in settings.wires:
-            self._add_wire(name, pin)
+        super().__init__(buses[0], report, *dict.fromkeys(contact.chip for contact in contacts))
 
     def set_up(self) -> Steps:
-        for number, on_level, active_high in self._on_pi:
-            self._gpio.watch_switch(number, on_level, active_high)
-        self.check()
-        yield 2 * FILTER_SECONDS  # so that a button that is down is known before any play starts
+        for contact in self._contacts.values():
+            contact.set_up()
+        # So that a stop or a start that is down is known before any play starts.
+        yield 2 * max(self._settings.timing_of(name).filter_seconds for name in ("stop", "start"))
         if self._settings.reads_input:
             yield from self._hub.set_up()
 
     def check(self) -> None:
-        for number, on_level, _ in self._on_pi:
-            on_level(self._gpio.is_closed(number))
+        for contact in self._contacts.values():
+            contact.check()
+
+    def health_of(self, parts: Collection[str]) -> Health:
+        return self.health_on(
+            contact.chip for (name, _), contact in self._contacts.items() if name in parts
+        )
 
     def view(self) -> dict[str, bool]:
         return {name: bool(sources) for name, sources in self._held_by.items()}
@@ -174,11 +236,12 @@ class Buttons(Driver):
 
     def _try_wire(self, operator: Operator, name: str, pin: Pin) -> None:
         settings = self._settings
-        request = (
-            f"Press {name}, on {pin}." if len(settings.sources[name]) > 1 else f"Press {name}."
-        )
+        request = f"Set off {name}" if name in settings.sensors else f"Press {name}"
+        request += f", on {pin}." if len(settings.sources[name]) > 1 else "."
         rail = "3.3 V" if name in settings.active_high else "ground"
-        if pin in self._held_by[name]:
+        if pin in self._held_by[name] and name in settings.sensors:
+            operator.say(f"{name} is set off already, so clear it first.")
+        elif pin in self._held_by[name]:
             raise ProcedureError(
                 f"{name} reads as pressed already; check its wires to {pin} and to {rail}, "
                 "and whether normally_closed and active_high suit it"
@@ -195,26 +258,6 @@ class Buttons(Driver):
             operator.expect(Press, advice, Press(name).__eq__)
         if self._last_pressed != pin:
             raise ProcedureError(f"that was not the {name} on {pin}; check that button's wires")
-
-    def _add_wire(self, name: str, pin: Pin) -> None:
-        inverted, active_high = (
-            name in names for names in (self._settings.normally_closed, self._settings.active_high)
-        )
-        expander = self._expanders[pin.chip] if pin.chip else None
-        is_closed = expander.is_closed if expander else self._gpio.is_closed
-        contact = Debouncer(
-            expander.bus if expander else self._gpio,
-            lambda: is_closed(pin.number) != inverted,
-            partial(self._hold, name, pin),
-        )
-
-        def on_level(closed: bool) -> None:
-            contact.edge(closed != inverted)
-
-        if expander:
-            expander.add_switch(pin.number, on_level, active_high)
-        else:
-            self._on_pi.append((pin.number, on_level, active_high))
 
     def _controls_moved(self) -> None:
         for name, controls in self._bindings.items():

@@ -1,6 +1,9 @@
-"""Four coloured LEDs, each lit by a high pin."""
+"""LEDs and lamps, each lit by a high pin."""
 
 from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import field
 
 from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.buses.gatekeeper import Job
@@ -8,8 +11,9 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.pins import Pin
-from funfair.drivers.core.settings import Claim, DeviceSettings
+from funfair.drivers.core.settings import BY_NAME, Claim, DeviceSettings
 from funfair.drivers.mcp23017 import Mcp23017
+from funfair.games.kit.colours import OF_BUTTON
 
 
 class LedSettings(DeviceSettings, frozen=True, kw_only=True):
@@ -17,17 +21,25 @@ class LedSettings(DeviceSettings, frozen=True, kw_only=True):
     green: Pin | None = None
     yellow: Pin | None = None
     blue: Pin | None = None
+    extra: Annotated[dict[str, Pin], BY_NAME] = field(default_factory=dict)
+    """More lamps, by any names. One that is named after a button is that button's lamp."""
 
     @property
     def pins(self) -> dict[str, Pin]:
         pins = {"red": self.red, "green": self.green, "yellow": self.yellow, "blue": self.blue}
-        return {name: pin for name, pin in pins.items() if pin is not None}
+        return {name: pin for name, pin in pins.items() if pin is not None} | self.extra
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.pins)
 
     def claims(self) -> Iterator[Claim]:
         if not self.pins:
             raise SettingError("", "no pin is named; name one, or leave the table out")
         for name, pin in self.pins.items():
-            yield Claim(pin, name)
+            if name in self.extra and name in OF_BUTTON:
+                raise SettingError(f"extra.{name}", "move it up, into [devices.leds]")
+            yield Claim(pin, f"extra.{name}" if name in self.extra else name)
 
 
 class Leds(Driver):
@@ -50,11 +62,11 @@ class Leds(Driver):
         super().__init__(bus, report, *self._on_expanders)
         self._lit: frozenset[str] = frozenset()
 
-    def show(self, *colours: str) -> None:
+    def show(self, *lamps: str) -> None:
         """Light these, and no others."""
-        if frozenset(colours) == self._lit:
+        if frozenset(lamps) == self._lit:
             return
-        self._lit = frozenset(colours)
+        self._lit = frozenset(lamps)
         for expander, numbers in self._on_expanders.items():
             expander.set_outputs(self._levels(numbers))
         if self._on_pi:
@@ -77,6 +89,10 @@ class Leds(Driver):
     def self_test(self, operator: Operator) -> None:
         for name, pin in self._pins.items():
             self.show(name)
+            if name not in OF_BUTTON:
+                advice = f"{pin} goes high to light it; a 12 V lamp needs a driver, as a ULN2803 is"
+                operator.confirm(f"Is the lamp {name} lit, and no other?", advice)
+                continue
             operator.confirm(
                 f"Is the {name} LED lit, and no other?",
                 f"the {name} LED's long leg goes to {pin} through a resistor, its short to ground",

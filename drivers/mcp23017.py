@@ -1,6 +1,8 @@
 """MCP23017: sixteen more pins on I2C, for buttons, LEDs and digits."""
 
 import contextlib
+import math
+import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated
 
@@ -10,6 +12,7 @@ from funfair.drivers.buses.errors import DeviceError
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority, Timer
 from funfair.drivers.buses.gpio import GpioBus
 from funfair.drivers.core.board import Board
+from funfair.drivers.core.contact import OnEdge
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.pins import OWN_CHIP, Pin
 from funfair.drivers.core.settings import Claim, I2cSettings, require_pi_pin
@@ -20,6 +23,7 @@ IPOL = 0x02
 GPINTEN = 0x04
 IOCON = 0x0A
 GPPU = 0x0C
+INTF = 0x0E  # INTCAP and GPIO follow it
 GPIO = 0x12
 OLAT = 0x14
 
@@ -27,6 +31,7 @@ MIRRORED_OPEN_DRAIN = 0x44
 OUTPUT_ONLY = (7, 15)  # as inputs, GPA7 and GPB7 can corrupt SDA
 POLL_SECONDS = 0.01
 POLL_SECONDS_IN_PLAY = 0.005  # with the spike filter, a stop must still take under 10 ms
+BOUNCE_SECONDS = 0.004  # a pulse of unknown length that begins so soon after an edge is bounce
 MOST_QUICK_LOOKS = 8  # after these, a shared line that stays low is stuck, and is polled instead
 MOST_UNANNOUNCED = 1  # a check may see a change just before its interrupt arrives
 
@@ -56,6 +61,7 @@ class InterruptLine:
         self._listeners: list[Callable[[], object]] = []
         self._looking = False
         self._still_low = 0
+        self._fell_at = -math.inf
 
     @classmethod
     def of(cls, board: Board, number: int) -> "InterruptLine":
@@ -64,7 +70,7 @@ class InterruptLine:
     def watch(self, listener: Callable[[], object]) -> None:
         if listener not in self._listeners:
             self._listeners.append(listener)
-        self._gpio.watch_switch(self._number, self._moved)
+        self._gpio.watch_edges(self._number, self._moved)
 
     def answered(self, bus: Gatekeeper) -> None:
         """One expander may interrupt while another holds the line low, and that makes no edge."""
@@ -73,9 +79,15 @@ class InterruptLine:
             seconds = 0 if self._still_low < MOST_QUICK_LOOKS else POLL_SECONDS_IN_PLAY
             bus.call_later(seconds, self._look, Priority.URGENT)
 
-    def _moved(self, is_low: bool) -> None:
+    def fell_at(self) -> float:
+        """When it last went low."""
+        self._gpio.is_closed(self._number)  # its edge may not have been told yet
+        return self._fell_at
+
+    def _moved(self, is_low: bool, at: float) -> None:
         self._still_low = 0
         if is_low:
+            self._fell_at = at
             self._ring()
 
     def _look(self) -> None:
@@ -101,7 +113,9 @@ class Mcp23017(Driver):
         super().__init__(self._i2c.bus, report)
         pin = settings.interrupt_pin
         self._interrupt = InterruptLine.of(board, pin.number) if pin else None
-        self._switches: dict[int, Callable[[bool], object]] = {}
+        self._switches: dict[int, OnEdge] = {}
+        self._brief: dict[int, float] = {}  # with when each last interrupted
+        self._read_at = -math.inf
         self._pulled_up: set[int] = set()
         self._polling: Timer | None = None
         self._levels = dict.fromkeys(OUTPUT_ONLY, False) | dict.fromkeys(settings.held_high, True)
@@ -110,11 +124,13 @@ class Mcp23017(Driver):
         self._holds_resets = bool(settings.held_high)
         self._on_resets_high: list[Callable[[], object]] = []
 
-    def add_switch(
-        self, number: int, on_level: Callable[[bool], object], active_high: bool = False
-    ) -> None:
-        """`on_level` hears whether the switch is closed. The chip has no pull-downs."""
-        self._switches[number] = on_level
+    def add_switch(self, number: int, on_edge: OnEdge, active_high: bool, brief: bool) -> None:
+        """For a `Contact`. The chip has no pull-downs."""
+        if number in OUTPUT_ONLY:
+            raise DeviceError(f"an expander's pin {number} can only be an output")
+        self._switches[number] = on_edge
+        if brief and self._interrupt:
+            self._brief[number] = -math.inf
         if not active_high:
             self._pulled_up.add(number)
 
@@ -195,15 +211,30 @@ class Mcp23017(Driver):
 
     def _read_switches(self) -> None:
         mask = sum(1 << number for number in self._switches)
-        closed = int.from_bytes(self._i2c.read(GPIO, 2), "little") & mask
-        if closed != self._closed:
+        flagged = captured = 0
+        began = self.bus.now()
+        if self._brief:
+            flagged, captured, levels = struct.unpack("<3H", self._i2c.read(INTF, 6))
+        else:
+            levels = int.from_bytes(self._i2c.read(GPIO, 2), "little")
+        last_read, self._read_at = self._read_at, began
+        caught = [number for number in self._brief if flagged >> number & 1]
+        if levels & mask != self._closed or caught:
+            # The chip keeps the levels that it had when it interrupted, and the Pi knows when.
+            at = max(last_read, self._interrupt.fell_at()) if caught and self._interrupt else began
             self._verify()  # a chip that has reset reads as if every switch had moved
-            self._closed = closed
-            self._tell()
+            for number in caught:
+                came_back = not (levels ^ self._closed) >> number & 1
+                if not (came_back and at < self._brief[number] + BOUNCE_SECONDS):
+                    self._switches[number](bool(captured >> number & 1), min(at, began))
+                self._brief[number] = at
+            self._closed = levels & mask
+            self._tell(began)
 
-    def _tell(self) -> None:
-        for number, on_level in self._switches.items():
-            on_level(bool(self._closed >> number & 1))
+    def _tell(self, read_at: float | None = None) -> None:
+        """A change that the chip has not timed may be a spike, unless the switch is a brief one."""
+        for number, on_edge in self._switches.items():
+            on_edge(bool(self._closed >> number & 1), read_at if number in self._brief else None)
 
     def _verify(self) -> None:
         # It has no ID register, so its own set-up serves as one.

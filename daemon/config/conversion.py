@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 
 from funfair.daemon.config.errors import ConfigError, Mistakes
+from funfair.drivers.core.settings import BY_NAME
 from funfair.games.core.checks import suggest
 
 S = TypeVar("S", bound=msgspec.Struct)
@@ -103,6 +104,8 @@ def _read(value: object, kind: Any, key: str) -> object:
     item = arguments[0] if arguments and arguments[1:] in ((), (...,)) else None
     if isinstance(bare, type) and issubclass(bare, msgspec.Struct):
         return read_table(as_table(value, key), bare, key)
+    if any(mark is BY_NAME for mark in typing.get_args(kind)):
+        return _by_name(as_table(value, key), arguments[1], key)
     if bare is datetime.time:
         return _time_of_day(value, key)
     if origin is Literal:
@@ -110,6 +113,20 @@ def _read(value: object, kind: Any, key: str) -> object:
     elif isinstance(value, list) and typing.get_origin(item) is Literal:
         value = _choices(value, typing.get_args(item), key)
     return _convert(value, kind, key)
+
+
+def _by_name(table: dict[str, Any], kind: Any, key: str) -> dict[str, object]:
+    if len(table) > (BY_NAME.max_length or 0):
+        raise ConfigError.at(key, f"has {len(table)} names, and the most is {BY_NAME.max_length}")
+    mistakes, values = Mistakes(), {}
+    for name, value in table.items():
+        with mistakes.noted():
+            if not re.fullmatch(r"\w[\w-]{0,31}", name):
+                cause = "a name is up to 32 letters, digits, hyphens and underscores"
+                raise ConfigError.at(join(key, name), cause)
+            values[name] = _read(value, kind, join(key, name))
+    mistakes.raise_if_any()
+    return values
 
 
 def _choice(value: object, choices: tuple[Any, ...], key: str) -> object:

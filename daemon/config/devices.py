@@ -156,6 +156,10 @@ def _completed(devices: Devices) -> Devices:
             raise ConfigError.at(
                 f"devices.{name}.chip", 'the TV draws them only if the matrix has chip = "hdmi" too'
             )
+    if chip("leds") == "hdmi" and whole["leds"].extra is None and "buttons" in whole:
+        buttons = whole["buttons"]
+        pushed = tuple(name for name in buttons.extra if name not in buttons.sensors)
+        whole["leds"] = replace(whole["leds"], extra=pushed)
     if chip("buzzer") == chip("mp3") == "alsa":
         # A sound card takes one stream, so they are mixed into one.
         outputs = {whole[name].output for name in ("mp3", "buzzer")} - {"auto"}

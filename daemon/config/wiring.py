@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
 
 import msgspec
 
@@ -31,7 +32,7 @@ def check_wiring(
     for device, settings in devices.items():
         try:
             for claim in settings.claims():
-                if device not in flawed or claim.key in flawed[device]:
+                if device not in flawed or claim.key.partition(".")[0] in flawed[device]:
                     claims.append((device, _named(claim, device)))
         except SettingError as error:
             if device not in flawed:
@@ -101,12 +102,25 @@ def advice(
         yield (
             "devices.pump: there is no [devices.valve] to let the air out, so the pump will not run"
         )
+    yield from _polled_pulses(devices)
     for device, claim in claims:
         if claim.resource in NO_PAD and has_adafruit_board(devices):
             yield (
                 f"devices.{device}.{claim.key}: an Adafruit Bonnet or HAT has no pad for "
                 f"{claim.resource}, so it takes a stacking header, and a HAT has its own EEPROM "
                 f"there{_way_out(devices, types, claims, (device, claim))}"
+            )
+
+
+def _polled_pulses(devices: Devices) -> Iterator[str]:
+    buttons: Any = devices.get("buttons")
+    for name, pin in getattr(buttons, "wires", ()):
+        is_polled = pin.chip and not getattr(devices[pin.chip], "interrupt_pin", None)
+        if is_polled and (name in buttons.sensors or name in buttons.timing):
+            yield (
+                f"devices.buttons.{buttons.key_of(name)}: {pin.chip} is only read every 10 ms, so "
+                f"a short pulse on {pin} can be missed; give devices.{pin.chip} an interrupt_pin, "
+                "or use one of the Pi's own pins"
             )
 
 
@@ -163,7 +177,8 @@ def _way_out(
     pins = [Pin(number) for number in range(len(HEADER))]
     ending = ""
     for device, claim in claimants:
-        if device != "buttons" and getattr(devices[device], claim.key, None) != claim.resource:
+        chosen = device in ("buttons", "leds")
+        if not chosen and getattr(devices[device], claim.key, None) != claim.resource:
             continue  # a bus or a mapping has chosen the pin
         chips = [name for name in devices if types.get(name, name) == claim.chip_type]
         on_chips = [Pin(number, chip) for chip in chips for number in range(CHIP_PINS)]
@@ -177,7 +192,9 @@ def _way_out(
 def _suits(devices: Devices, device: str, key: str, pin: Pin) -> bool:
     settings = devices[device]
     values = msgspec.structs.asdict(settings)
-    values[key] = (pin,) if device == "buttons" else pin  # a button has a list of sources
+    value = (pin,) if device == "buttons" else pin  # a button has a list of sources
+    table, _, name = key.partition(".")
+    values[table] = values[table] | {name: value} if name else value
     try:
         list(type(settings)(**values).claims())
     except ValueError:

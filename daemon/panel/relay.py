@@ -17,7 +17,6 @@ from aiohttp import WSMsgType, web
 
 from funfair.daemon.client.line import complaint, connect
 from funfair.drivers.card_reader import EMPTY
-from funfair.games.core.events import BUTTONS
 
 MOST_WAITING_CALLS = 64
 SETTLE_SECONDS = 0.25  # a simulated press reaches the game only when it has been debounced
@@ -163,7 +162,7 @@ class Relay:
             return
         if device == "buttons":
             held = dict.fromkeys(self._to_let_go.get(device, ()), True) | value
-            self._to_let_go[device] = {button: False for button in BUTTONS if held.get(button)}
+            self._to_let_go[device] = {button: False for button in held if held[button] is True}
         elif value == HANDS_OFF.get(device):
             self._to_let_go.pop(device, None)
         elif device in HANDS_OFF:

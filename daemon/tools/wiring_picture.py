@@ -151,7 +151,10 @@ def _signal_wires(devices: Devices, claims: Sequence[Claimed]) -> dict[int, Wire
 def _label(devices: Devices, device: str, claim: Claim) -> str:
     key = claim.key.removesuffix("_pin").removesuffix("_channel")
     if device in ("buttons", "leds"):
-        return f"{key} {'button' if device == 'buttons' else 'LED'}"
+        name = claim.key.removeprefix("extra.")
+        if device == "leds":
+            return f"{name} {'LED' if name == claim.key else 'lamp'}"
+        return name if name in getattr(devices[device], "sensors", ()) else f"{name} button"
     if key == "port" and claim.gpio is not None:
         return f"{device}: its {'RX' if claim.gpio == 14 else 'TX'}"
     if key in ("mapping", "channels", "address", "port", "listen", "pin"):
@@ -162,7 +165,7 @@ def _label(devices: Devices, device: str, claim: Claim) -> str:
 
 def _off_the_header(devices: Devices, claims: Sequence[Claimed]) -> Iterator[str]:
     groups: dict[str, list[str]] = defaultdict(list)
-    for device, claim in sorted(claims, key=lambda each: str(each[1].resource).zfill(20)):
+    for device, claim in sorted(claims, key=lambda each: str(each[1].resource).zfill(60)):
         label, resource = _label(devices, device, claim), claim.resource
         if isinstance(resource, I2cPlace):
             groups["I2C addresses"].append(f"{label} 0x{resource.address:02X}")

@@ -63,14 +63,20 @@ class GpioBus(Gatekeeper):
     def watch_switch(
         self, number: int, on_change: Callable[[bool], object], active_high: bool = False
     ) -> None:
-        """Tell `on_change`, on the pin factory's thread, whether the switch is now closed.
+        """Like `watch_edges`, for a listener that needs no times."""
+        self.watch_edges(number, lambda closed, _at: on_change(closed), active_high)
+
+    def watch_edges(
+        self, number: int, on_edge: Callable[[bool, float], object], active_high: bool = False
+    ) -> None:
+        """Tell `on_edge`, on any thread, whether the switch has closed or opened, and when.
 
         The switch leads to ground, or with `active_high` to 3.3 V. The pin is pulled the other way.
         """
 
-        def listener(_ticks: float, level: int) -> None:
+        def listener(ticks: float, level: int) -> None:
             try:
-                on_change(bool(level) == active_high)
+                on_edge(bool(level) == active_high, ticks)
             except Exception:  # the edges after this one must still be told
                 log.exception("the listener of GPIO%d failed", number)
 
@@ -82,10 +88,12 @@ class GpioBus(Gatekeeper):
             self._inputs[number] = pin
 
     def is_closed(self, number: int) -> bool:
-        """Read a pin that `watch_switch` has claimed."""
+        """Read a pin that is being watched. Its listener has by then heard all earlier edges."""
         with _explained(number):
             pin = self._inputs[number]
-            return bool(pin.state if pin.pull == "down" else not pin.state)
+            closed = bool(pin.state if pin.pull == "down" else not pin.state)
+            pin.tell_edges()
+            return closed
 
     def _output(self, number: int) -> Any:
         if number not in self._outputs:

@@ -6,6 +6,7 @@ gpiod has no PWM, so a pin that is given a frequency is handed over to lgpio.
 
 import contextlib
 import dataclasses
+import threading
 import time
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from funfair.drivers.buses.gpio_chip import CONSUMER
 from funfair.drivers.buses.stream import StreamGatekeeper
 
 BIASES = {"up": Bias.PULL_UP, "down": Bias.PULL_DOWN, "floating": Bias.DISABLED}
+EDGES_KEPT = 1024  # by the kernel, while this process is busy. Its default is 16
 
 
 class GpiodFactory(PiFactory):  # type: ignore[misc]
@@ -55,12 +57,24 @@ class GpiodPin(PiPin):  # type: ignore[misc]
         self._settings = gpiod.LineSettings()
         self._line: Any = None
         self._tone: ToneLine | None = None
+        self._telling = threading.Lock()  # so that edges are told in their order
 
     def output_with_state(self, state: bool) -> None:
         self._configure(direction=Direction.OUTPUT, output_value=Value(int(state)))
 
     def input_with_pull(self, pull: str) -> None:
         self._configure(direction=Direction.INPUT, bias=BIASES[pull])
+
+    def tell_edges(self) -> None:
+        """Pass on the edges that the kernel holds, without waiting for one. Any thread."""
+        with self._telling:
+            while self._line.wait_edge_events(0):
+                for event in self._line.read_edge_events():
+                    with self._when_changed_lock:
+                        listener = self.when_changed
+                    if listener is not None:
+                        is_high = event.event_type == event.Type.RISING_EDGE
+                        listener(event.timestamp_ns / 1e9, is_high)
 
     def fileno(self) -> int:
         return int(self._line.fd)
@@ -79,7 +93,9 @@ class GpiodPin(PiPin):  # type: ignore[misc]
         settings = dataclasses.replace(self._settings, **changes)
         if self._line is None:
             chip = str(self.factory.chip)
-            self._line = gpiod.request_lines(chip, {self._number: settings}, consumer=CONSUMER)
+            self._line = gpiod.request_lines(
+                chip, {self._number: settings}, consumer=CONSUMER, event_buffer_size=EDGES_KEPT
+            )
         else:
             self._line.reconfigure_lines({self._number: settings})
         self._settings = settings
@@ -127,15 +143,9 @@ class GpiodPin(PiPin):  # type: ignore[misc]
 
     def _read_edges(self) -> None:
         try:
-            events = self._line.read_edge_events()
+            self.tell_edges()
         except OSError:  # the chip has gone, and would wake this thread for ever
             self.factory.edges.unwatch(self)
-            return
-        for event in events:
-            with self._when_changed_lock:
-                listener = self.when_changed
-            if listener is not None:
-                listener(event.timestamp_ns / 1e9, event.event_type == event.Type.RISING_EDGE)
 
 
 class ToneLine:

@@ -1,7 +1,7 @@
 """What all drivers share: setting up, failing alone, and coming back."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
@@ -212,16 +212,21 @@ class Driver:
 
     @property
     def health(self) -> Health:
-        health = self.chip_health
-        return next(filter(None, [*self._unfit.values()]), OK) if health is OK else health
+        return self.health_on(self.chips)
+
+    def health_of(self, parts: Collection[str]) -> Health:
+        """Of only these buttons, say. A device that is all one part has one health."""
+        return self.health
+
+    def health_on(self, chips: Iterable["Driver | None"]) -> Health:
+        """What its health would be if it were wired to no other chips than these."""
+        healths = [*(chip.health for chip in chips if chip), self._health, *self._unfit.values()]
+        return next((health for health in healths if health and health is not OK), OK)
 
     @property
     def chip_health(self) -> Health:
         """Whether the chip answers and is set up, whatever `set_unfit` has said."""
-        for chip in self.chips:
-            if (below := chip.health) is not OK:
-                return below
-        return self._health
+        return next((chip.health for chip in self.chips if chip.health is not OK), self._health)
 
     def start(self, on_health: Callable[[], object]) -> None:
         self._on_health = on_health

@@ -13,6 +13,8 @@ I2cBusNumber = Annotated[int, Meta(ge=0, le=99)]
 SpiBusNumber = Literal[0, 1]
 ChipSelect = Literal[0, 1, 2]
 AdcChannel = Annotated[int, Meta(ge=0, le=7)]
+BY_NAME = Meta(max_length=64)
+"""Marks a table whose keys are names of the owner's own: `Annotated[dict[str, Pin], BY_NAME]`."""
 PortPath = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
 
 _I2C_PINS = {0: (0, 1), 1: (2, 3)}

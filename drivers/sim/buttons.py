@@ -9,8 +9,9 @@ from funfair.drivers.core.pins import Pin
 from funfair.drivers.sim.core.model import Fault, parse
 from funfair.drivers.sim.core.wires import WiredModel
 from funfair.drivers.sim.core.world import World
+from funfair.games.core.checks import nearest
 
-SHORTEST_PRESS_SECONDS = 0.015
+SHORTEST_PRESS_SECONDS = 0.013  # beyond the spike filter
 
 
 class ButtonsModel(WiredModel):
@@ -38,13 +39,16 @@ class ButtonsModel(WiredModel):
     def set(self, value: dict[str, Any]) -> None:
         wanted = parse(value, dict[str, bool])
         if unknown := wanted.keys() - self._held.keys():
-            raise ValueError(f"no button {min(unknown)!r}; there are {', '.join(self._held)}")
+            near = nearest(min(unknown), self._held)
+            hint = f"did you mean {near}?" if near else f"there are {', '.join(self._held)}"
+            raise ValueError(f"no button {min(unknown)!r:.60}; {hint}")
         for name, held in wanted.items():
             if held == self._held[name] or (held and self.fault == "absent"):
                 continue
             self._held[name] = held
             if held:
-                self._held_until[name] = self.world.now() + SHORTEST_PRESS_SECONDS
+                filter_seconds = self._settings.timing_of(name).filter_seconds
+                self._held_until[name] = self.world.now() + filter_seconds + SHORTEST_PRESS_SECONDS
             if held or self.world.now() >= self._held_until[name]:
                 self._move(name)
             else:

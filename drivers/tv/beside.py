@@ -1,6 +1,8 @@
 """The digits and LEDs that are drawn beside the matrix. They share the TV's fate."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
@@ -17,6 +19,12 @@ class TvDigitSettings(DigitSettings, frozen=True, kw_only=True):
 
 class TvLedSettings(DeviceSettings, frozen=True, kw_only=True):
     chip: Literal["hdmi"] = "hdmi"
+    extra: Annotated[tuple[str, ...], Meta(max_length=64)] | None = None
+    """The names of more lamps. Left out, each extra button that is no sensor has one."""
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*OF_BUTTON, *map(str.lower, self.extra or ())]))
 
 
 class TvDigits(Digits):
@@ -38,13 +46,13 @@ class TvDigits(Digits):
 class TvLeds(Driver):
     Settings = TvLedSettings
 
-    def __init__(self, _settings: TvLedSettings, board: Board, report: Report) -> None:
+    def __init__(self, settings: TvLedSettings, board: Board, report: Report) -> None:
         self._tv = board.driver("matrix", Hdmi)
         super().__init__(self._tv.bus, report, self._tv)
-        self._lamps = dict.fromkeys(OF_BUTTON, False)
+        self._lamps = dict.fromkeys(settings.names, False)
 
-    def show(self, *colours: str) -> None:
-        if (lamps := {name: name in colours for name in OF_BUTTON}) != self._lamps:
+    def show(self, *names: str) -> None:
+        if (lamps := {name: name in names for name in self._lamps}) != self._lamps:
             self._lamps = lamps
             self._tv.show_lamps(lamps)
 
@@ -59,5 +67,5 @@ class TvLeds(Driver):
         return self._lamps
 
     def self_test(self, operator: Operator) -> None:
-        self.show(*OF_BUTTON)
-        operator.confirm("Are four lamps lit on the TV?", "run `funfair selftest matrix`")
+        self.show(*self._lamps)
+        operator.confirm("Are all the lamps on the TV lit?", "run `funfair selftest matrix`")

@@ -1,6 +1,7 @@
 """Lays the cabinet out on a screen of any size, and repaints what has changed."""
 
 import functools
+import math
 from typing import NamedTuple
 
 from PIL import Image
@@ -10,10 +11,11 @@ from funfair.drivers.tv import fittings, sign
 from funfair.drivers.tv.led_grid import LedGrid
 from funfair.drivers.tv.messages import Scene
 from funfair.drivers.tv.surface import Surface
-from funfair.games.kit.colours import OF_BUTTON
+from funfair.games.kit.colours import OF_BUTTON, Colour
 
 SAFE_SHARE = 0.95  # many TVs crop the rest
 MATRIX_SHARE = 0.7  # of the screen's longer side, at most
+LAMP_COLOUR = (255, 170, 40)  # of those that are not named after a colour
 
 # The column beside the matrix, measured in the pitch of its sign's LEDs.
 DIGITS_HEIGHT, LAMP_SIDE, GAP = 25, 16, 6
@@ -118,15 +120,27 @@ class Painter:
 
     def _paint_lamps(self, lamps: dict[str, bool]) -> None:
         x, y, unit = self._column
-        side = LAMP_SIDE * unit
+        width, height = COLUMN[0] * unit, LAMP_SIDE * unit
+        # As many rows as make the lamps largest.
+        side, columns = (
+            max(
+                (min(width // columns, height // math.ceil(len(lamps) / columns)), columns)
+                for columns in range(1, len(lamps) + 1)
+            )
+            if lamps
+            else (0, 0)
+        )
+        x += (width - side * columns) // 2
         for index, (name, lit) in enumerate(lamps.items()):
-            place = self._on_surface(x + index * side, y + LAMPS_TOP * unit, side, side)
-            self._surface.put(*place, self._lamp(name, lit))
+            row, column = divmod(index, columns)
+            place = self._on_surface(
+                x + column * side, y + LAMPS_TOP * unit + row * side, side, side
+            )
+            self._surface.put(*place, self._lamp(OF_BUTTON.get(name, LAMP_COLOUR), lit, side))
 
     def _pack_digit(self, pattern: int, width: int) -> bytes:
         size = (width, DIGITS_HEIGHT * self._column.pitch)
         return self._surface.pack(self._turned(fittings.digit(pattern, size)))
 
-    def _pack_lamp(self, name: str, lit: bool) -> bytes:
-        side = LAMP_SIDE * self._column.pitch
-        return self._surface.pack(self._turned(fittings.lamp(OF_BUTTON[name], lit, side)))
+    def _pack_lamp(self, colour: Colour, lit: bool, side: int) -> bytes:
+        return self._surface.pack(self._turned(fittings.lamp(colour, lit, side)))

@@ -52,8 +52,9 @@ def nearest(name: str, valid: Iterable[str]) -> str | None:
     # A TM1638 is another chip, and no misspelling of TM1637.
     alike = [choice for choice in by_lower if _digits(choice) == _digits(name)]
     longer = [choice for choice in alike if choice.startswith(f"{name}_")]
+    swapped = [choice for choice in alike if sorted(choice) == sorted(name)]
     near = longer or difflib.get_close_matches(name, alike, n=1, cutoff=_SIMILAR_ENOUGH)
-    return by_lower[near[0]] if near else None
+    return next((by_lower[choice] for choice in (*near, *swapped)), None)
 
 
 def _digits(name: str) -> list[str]:

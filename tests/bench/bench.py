@@ -23,6 +23,7 @@ import usage
 from bots import BOTS
 
 STATUS = b'{"method":"org.funfair.control.Status"}\0'
+NO_FILTER = "devices.buttons.filter_ms=0"
 LONG_MAZE = "games.maze.time_scale=10"
 # The probe pumps with no rests, and each of its plays ends with a vent.
 NO_LIMITS = (
@@ -60,10 +61,14 @@ def beside_mpf(folder, options):
             theirs["memory"].append(usage.resident_mib(peer.pid))
         edges = probe(folder, "edges", "maze", "devices.buttons.red=25")["edge"]
         ours["edge"].append(1e6 * median(edges))
+        edges = probe(folder, "edges", "maze", "devices.buttons.red=25", NO_FILTER)["edge"]
+        ours["bare edge"].append(1e6 * median(edges))
+    theirs["bare edge"] = theirs["edge"]
     for key, what, unit, most in (
         ("start", "Start to ready", "ms", 0.7),
         ("memory", "Resident memory while playing", "MiB", 0.85),
         ("edge", "End of the 2 ms spike filter to the game's handler", "µs", 0.9),
+        ("bare edge", "Edge to the game's handler, with filter_ms = 0", "µs", 0.9),
     ):
         own, peers = (median(each[key][1:]) for each in (ours, theirs))  # the first warms caches
         show(what, own / peers, "x MPF", most, f"{own:.1f} against {peers:.1f} {unit}")
@@ -83,6 +88,25 @@ def idle(folder, options):
         rate = (usage.wake_ups(daemon.pid) - wake_ups) / 20
         traffic = [f"{bus} {(n - moved[bus]) / 20:.0f}" for bus, n in bytes_moved().items()]
     show("Wake-ups with the screen blanked", rate, "/s", 6, f"bytes/s: {', '.join(traffic)}")
+
+
+def idle_expanders(folder, options):
+    """64 more buttons on five expanders with one interrupt line, and 64 lamps on four more."""
+    keys = ["blank_seconds=1"]
+    for chip in range(9):
+        place = {"bus": 3 + chip // 8, "address": 0x20 + chip % 8}
+        table = {"type": "expander", **place} | ({"interrupt_pin": 25} if chip < 5 else {})
+        keys += [f"devices.chip{chip}.{key}={value}" for key, value in table.items()]
+    for at in range(64):
+        chip, pin = divmod(at, 14)
+        keys.append(f"devices.buttons.extra.n{at}=chip{chip}.{pin + pin // 7}")
+        keys.append(f"devices.leds.extra.n{at}=chip{5 + at // 16}.{at % 16}")
+    with funfair(folder, "maze", *keys) as daemon:
+        time.sleep(12)
+        wake_ups = usage.wake_ups(daemon.pid)
+        time.sleep(20)
+        rate = (usage.wake_ups(daemon.pid) - wake_ups) / 20
+    show("Wake-ups with nine expanders, blanked", rate, "/s", 10)
 
 
 def maze(folder, options):
@@ -236,7 +260,19 @@ def venue(folder, options):
 
 PARTS = {
     part.__name__: part
-    for part in (beside_mpf, idle, maze, attract, pump, stored_plays, status, buses, tv, venue)
+    for part in (
+        beside_mpf,
+        idle,
+        idle_expanders,
+        maze,
+        attract,
+        pump,
+        stored_plays,
+        status,
+        buses,
+        tv,
+        venue,
+    )
 }
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ import time
 from funfair.daemon.cli import main
 from funfair.daemon.config import catalogue
 from funfair.daemon.service import Service
-from funfair.drivers.core.debounce import FILTER_SECONDS
 from funfair.drivers.tilt.adxl345 import Adxl345
 from funfair.games.engine import Engine
 from funfair.games.kit import LCD_SIZE, Canvas, Game, Needs, Press, Tilt
@@ -42,6 +41,7 @@ def wire_of(cabinet, device, key):
 def edges(cabinet):
     """From the end of the spike filter, on a Pi pin, to the handler of a running maze."""
     heard_at, pressed_at, red = [], [], wire_of(cabinet, "buttons", "red")
+    filter_seconds = cabinet.config.devices["buttons"].timing_of("red").filter_seconds
     before(Maze, "handle", lambda event: type(event) is Press and heard_at.append(now()))
     cabinet.game.command(Engine.start).result()
     for _ in range(60):
@@ -49,7 +49,7 @@ def edges(cabinet):
             time.sleep(random.uniform(0.025, 0.04))
             began = now()
             red.ground(grounded)
-        pressed_at.append(began + FILTER_SECONDS)
+        pressed_at.append(began + filter_seconds)
     time.sleep(0.1)
     return {"edge": [heard - at for at, heard in zip(pressed_at, heard_at, strict=True)]}
 

@@ -2,11 +2,16 @@
 
 import errno
 import os
+import select
+import struct
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
 from gpiod import EdgeEvent
 from gpiod.line import Direction, Edge, Value
+
+EVENT = struct.Struct("<BQ")
 
 
 class Line:
@@ -38,14 +43,19 @@ class Line:
         assert self.settings.direction == Direction.OUTPUT
         self.value = value
 
-    def move(self, high):
+    def move(self, high, at=None):
         self.value = Value(int(high))
         if self.settings.edge_detection == Edge.BOTH:
             kind = EdgeEvent.Type.RISING_EDGE if high else EdgeEvent.Type.FALLING_EDGE
-            os.write(self._kernels_end, bytes([kind.value]))
+            stamp = time.monotonic() if at is None else at
+            os.write(self._kernels_end, EVENT.pack(kind.value, round(stamp * 1e9)))
+
+    def wait_edge_events(self, timeout):
+        return bool(select.select([self.fd], [], [], timeout)[0])
 
     def read_edge_events(self):
-        return [EdgeEvent(kind, 0, self.number, 0, 0) for kind in os.read(self.fd, 64)]
+        events = EVENT.iter_unpack(os.read(self.fd, 64 * EVENT.size))
+        return [EdgeEvent(kind, stamp, self.number, 0, 0) for kind, stamp in events]
 
     def release(self):
         self.held = False
@@ -64,7 +74,7 @@ class Kernel:
         for user in ("daemon.safe_off", "drivers.buses.gpio"):
             monkeypatch.setattr(f"funfair.{user}.find_header_chip", lambda: Path("/dev/gpiochip15"))
 
-    def _request(self, chip, config, consumer):
+    def _request(self, chip, config, consumer, event_buffer_size=None):
         assert (chip, consumer) == ("/dev/gpiochip15", "funfair")
         (number,) = config
         line = self.lines.setdefault(number, Line(number))

@@ -14,6 +14,8 @@ const STOP_PATIENCE_MS = 1500;
 export class Cabinet {
   status = null;
   games = [];
+  /** The names of its buttons, sensors and lamps. */
+  wiring = {};
   outputs = {};
   faults = {};
   /** Buttons and touches share it, so that they arrive in the order in which they were made. */
@@ -172,7 +174,7 @@ export class Cabinet {
       this.#gameProps = { list, games: (await this.call("control.PanelProps"))?.games ?? {} };
     }
     if (!listed || !this.#outline) return;
-    this.games = listed.games;
+    ({ games: this.games, ...this.wiring } = listed);
     const listing = this.#outline + list;
     if (listing === this.#listing || !this.game) return;
     const wasLost = !this.#listing;

@@ -82,6 +82,9 @@ class WiredPin(MockPWMPin):  # type: ignore[misc]
         self._wire = factory.wires[self._number]
         self._wire.on_moved = self._follow_wire
 
+    def tell_edges(self) -> None:
+        """None waits: a wire tells of each as it happens."""
+
     def _follow_wire(self) -> None:
         if self._function == "input":
             (self.drive_high if self._wire.reads_high(self._pull == "up") else self.drive_low)()
@@ -103,10 +106,12 @@ class WiredPin(MockPWMPin):  # type: ignore[misc]
     def _change_state(self, value: float) -> bool:
         """Unlike gpiozero's own, keep no history: it would grow for ever."""
         changed, self._state = self._state != value, value
+        self._last_change = self.factory.now()
         return bool(changed)
 
 
 class WiredFactory(MockFactory):  # type: ignore[misc]
-    def __init__(self, wires: dict[int, Wire]) -> None:
+    def __init__(self, wires: dict[int, Wire], now: Callable[[], float]) -> None:
         super().__init__(pin_class=WiredPin)
         self.wires = wires
+        self.now = now

@@ -91,7 +91,7 @@ class World:
         return connected
 
     def open_pins(self) -> Any:
-        return WiredFactory(self.pi_wires)
+        return WiredFactory(self.pi_wires, self.now)
 
     def open_matrix(self, options: bytes) -> MatrixLink:
         return self.connect_matrix(options)

@@ -2,6 +2,7 @@
 
 import { byId, html, show } from "../dom.js";
 import { onEscape, onHold, onPointer } from "../hands.js";
+import { extraButtons } from "./extra_buttons.js";
 
 const KEYS = {
   start: ["Enter", "Enter"],
@@ -69,6 +70,7 @@ export function buttons(cabinet) {
     if (ON_THE_WHEEL.includes(name)) byId("wheel").append(quarter);
   }
 
+  extraButtons(cabinet, KEYS, move);
   cabinet.on("game", () => {
     show(byId("wheel"), cabinet.asksFor("wheel"));
     show(byId("arrows-stall"), cabinet.steersByButtons);
