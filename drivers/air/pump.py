@@ -191,7 +191,8 @@ class Pump(AirLoad):
             self.renew()  # the lease counts from the end of the wait
         if self.valve is not None and self.valve.stroke is None:
             self._vent_unless_trusted()  # again, if a stroke of the valve's has replaced the vent
-        return not self.air.trusted
+        owes_first_rest = self._started_at is None and self.on_seconds > 0
+        return owes_first_rest or not self.air.trusted
 
     def first_pulse(self) -> None:
         self._started_at = self.bus.now()

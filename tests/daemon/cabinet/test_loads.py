@@ -114,6 +114,13 @@ def test_no_game_and_no_driver_gets_round_the_rules(tmp_path, kind, seed):
                 rig.set("buttons", stop=False)
                 load.wait(0.2, must_be_off="halt")
 
+            def start_with_stop_held():
+                rig.set("buttons", stop=True)
+                rig.wait(0.1)
+                rig.do("start")
+                load.wait(1.5, must_be_off="interlock")
+                rig.set("buttons", stop=False)
+
             for _ in range(14):
                 if rig.phase != "playing":
                     load.wait(0.6)
@@ -123,6 +130,7 @@ def test_no_game_and_no_driver_gets_round_the_rules(tmp_path, kind, seed):
                     [
                         lambda: load.wait(1),
                         lambda: rig.press("start"),
+                        start_with_stop_held,
                         stall_the_game,
                         lambda: stall_the_game(press_stop),
                     ]

@@ -107,6 +107,15 @@ def test_the_lease_ends_250_ms_after_the_last_renewal(parts):
     assert parts.said("stroke_ended") == [(7, 13.889, "lease")]
 
 
+def test_a_stroke_just_after_the_start_waits_for_the_pumps_first_rest():
+    with Parts(pump={"pin": 19}, valve={"pin": 25, "empty_seconds": 0.1}) as parts:
+        pump = parts.drivers["pump"]
+        pump.allow(lambda: True, parts.world.thread)
+        pump.inflate(1, 1, 255)
+        parts.wait(1)
+        assert parts.reports[-1] == ("stroke_ended", 1, 1, "done")
+
+
 def test_renewing_restarts_nothing(parts):
     parts.pump.inflate(1, 100, 255)
     parts.wait(1)

@@ -176,14 +176,14 @@ import os
 from funfair.daemon.cli import main
 from funfair.games.balloon import bellows
 from funfair.drivers.sim.air.pump import PumpModel
-from funfair.games.kit import air
+from funfair.drivers.core import load
 
-def switched(model, on, original=PumpModel._switched):
+def switched(model, on, original=PumpModel.switched):
     original(model, on)
     os.write(2, b"pump pin: %d\\n" % on)
 
-air.LEASE_SECONDS = 1000
-PumpModel._switched = switched
+load.LEASE_SECONDS = 1000
+PumpModel.switched = switched
 main()
 """
 PUMPS_BY_ITSELF = [
