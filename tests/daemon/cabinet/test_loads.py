@@ -80,7 +80,10 @@ class Watched:
         now = self._rig.time.now() - 1e-5
         if now - self._on_since > self._driver.longest_on_seconds:
             self.broken.add("longest time on")
-        if not self._vents and self.stalled_at and now > self.stalled_at + LEASE_SECONDS:
+        # The pump's lease counts from the end of its wait for an empty balloon.
+        waited_until = getattr(self._driver, "_started_at", None) or 0
+        lease_ends = max(self.stalled_at or now, waited_until) + LEASE_SECONDS
+        if not self._vents and now > lease_ends:
             self.broken.add("lease")
 
     def wait(self, seconds, must_be_off=None):
