@@ -25,7 +25,10 @@ class Font:
         return max(0, sum(len(glyph[0]) + 1 for glyph in self._shapes(text)) - 1)
 
     def wrap(self, text: str, width: int) -> list[str]:
-        """Break text into lines that fit: between words, and inside one that is too long."""
+        """Break text into lines that fit: between words, and inside one that is too long.
+
+        Such a word is broken at a hyphen if it has one, or at a soft hyphen (U+00AD).
+        """
         lines: list[str] = []
         for word in re.findall(_WORD, unicodedata.normalize("NFC", text)):
             if lines and self.width(f"{lines[-1]} {word}") <= width:
@@ -33,8 +36,8 @@ class Font:
                 continue
             lines.append("")
             for character in word:
-                if lines[-1] and self.width(lines[-1] + character) > width:
-                    lines.append("")
+                while lines[-1] and self.width(lines[-1] + character) > width:
+                    lines[-1:] = self._broken(lines[-1], width)
                 lines[-1] += character
         return lines
 
@@ -42,6 +45,13 @@ class Font:
         """The characters that it cannot draw, once each. They come out as ?, or with no accent."""
         characters = dict.fromkeys(unicodedata.normalize("NFC", text))
         return "".join(each for each in characters if not self._letters.has(each))
+
+    def _broken(self, start: str, width: int) -> tuple[str, str]:
+        """The line that the start of a long word makes, and what is left over for the next."""
+        for at in range(len(start) - 1, 0, -1):
+            if start[at] in "-\xad" and self.width(f"{start[:at]}-") <= width:
+                return f"{start[:at]}-", start[at + 1 :]
+        return start, ""
 
     def _shapes(self, text: str, room: Room = NO_ROOM) -> list[Shape]:
         if text.isascii():

@@ -31,7 +31,8 @@ def test_text_is_aligned_on_x(align, left):
 @given(st.text(max_size=60), st.integers(8, 64))
 def test_wrapped_text_fits_and_loses_nothing(text, width):
     lines = SMALL.wrap(text, width)
-    assert "".join("".join(lines).split()) == "".join(text.split())
+    shown, given = (each.replace("\xad", "-") for each in ("".join(lines), text))
+    assert "".join(shown.split()) == "".join(given.split())
     assert all(SMALL.width(line) <= width or len(line) == 1 for line in lines)
 
 

@@ -9,7 +9,7 @@ import pytest
 from funfair.daemon.tools import translations
 from funfair.games.engine import po_files
 from funfair.games.engine.catalogues import Catalogues
-from funfair.games.kit import ENGLISH
+from funfair.games.kit import ENGLISH, SMALL
 from funfair.games.kit.testing import Bench
 
 PONG = """
@@ -127,4 +127,13 @@ def test_an_update_adds_the_new_messages_and_loses_no_translation(pong, tmp_path
     assert list(translations.gaps(path, "fr", messages)) == [
         '"Ping pong" has no translation',
         '"too slow" has no translation',
+    ]
+
+
+def test_a_long_word_is_broken_at_a_hyphen_or_a_soft_one():
+    assert SMALL.wrap("Be\xadstell\xadnum\xadmer Karten-Leser", 32) == [
+        "Be\xadstell-",
+        "num\xadmer",
+        "Karten-",
+        "Leser",
     ]
