@@ -1,25 +1,29 @@
-"""Notices each save of the file that `--game` names."""
+"""Notices each save of a game that `--game` names."""
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from pathlib import Path
 
 import watchfiles
 
-from funfair.daemon.config.game_file import GameFile
+from funfair.daemon.config.game_folder import fingerprint
 
 LOOK_MILLISECONDS = 250
 
 
 class GameWatch:
-    def __init__(self, file: GameFile, reload: Callable[[], Future[None]]) -> None:
-        self._file = file
+    def __init__(self, paths: Sequence[Path], reload: Callable[[], Future[None]]) -> None:
+        """Make it before the games are loaded, so that no save is missed."""
+        self._paths = paths
         self._reload = reload
+        self._seen = fingerprint(paths)
         self._closing = threading.Event()
-        self._reloading: Future[None] | None = None
         self._thread = threading.Thread(target=self._watch, name="game file", daemon=True)
         logging.getLogger("watchfiles").setLevel(logging.WARNING)
+
+    def start(self) -> None:
         self._thread.start()
 
     def close(self) -> None:
@@ -27,9 +31,10 @@ class GameWatch:
         self._thread.join()
 
     def _watch(self) -> None:
-        # The folder, since an editor may save by renaming another file over this one.
+        reloading: Future[None] | None = None
+        # A file's folder, since an editor may save by renaming another file over it.
         for _ in watchfiles.watch(
-            self._file.path.resolve().parent,
+            *{path if path.is_dir() else path.resolve().parent for path in self._paths},
             watch_filter=None,
             recursive=False,
             debounce=LOOK_MILLISECONDS,
@@ -37,5 +42,6 @@ class GameWatch:
             yield_on_timeout=True,
             stop_event=self._closing,
         ):
-            if (self._reloading is None or self._reloading.done()) and self._file.has_changed:
-                self._reloading = self._reload()
+            is_free = reloading is None or reloading.done()
+            if is_free and (now := fingerprint(self._paths)) != self._seen:
+                self._seen, reloading = now, self._reload()

@@ -6,6 +6,7 @@ from importlib import resources
 from pathlib import Path
 
 SYSTEM_CONFIG = Path("/etc/funfair/funfair.toml")
+SYSTEM_GAMES = Path("/etc/funfair/games")
 SYSTEM_SOCKET = Path("/run/funfair/control.sock")
 SYSTEM_STATE = Path("/var/lib/funfair")
 

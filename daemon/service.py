@@ -12,12 +12,12 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from funfair.daemon import VERSION, runaway, safe_off
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.cabinet.workshop import Workshop
-from funfair.daemon.config.catalogue import installed_games, leave_out
+from funfair.daemon.config.catalogue import leave_out
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Config, Source, load_config
 from funfair.daemon.control.listener import Listener
@@ -35,9 +35,6 @@ from funfair.daemon.supervisor import Supervisor, systemd_notifier
 from funfair.drivers.buses.gatekeeper import RealTime
 from funfair.drivers.buses.gpio_chip import persistent_outputs_problem
 from funfair.drivers.buses.stream import StreamGatekeeper
-
-if TYPE_CHECKING:
-    from funfair.daemon.config.game_file import GameFile
 
 log = logging.getLogger(__name__)
 
@@ -72,19 +69,17 @@ def _take_up(state_dir: Path) -> None:
 
 class Service:
     def __init__(
-        self,
-        source: Source,
-        socket_path: Path,
-        state_dir: Path,
-        seed: int | None,
-        game_file: "GameFile | None" = None,
+        self, source: Source, socket_path: Path, state_dir: Path, seed: int | None
     ) -> None:
         """Raises `ConfigError` or `SocketError`, before any hardware is touched."""
         self._log = Log()
         self._notify = systemd_notifier()
         self._source = source
-        self._game_file = game_file
-        self._read_config = game_file.load_config if game_file else load_config
+        self._game_watch = None
+        if source.games:
+            from funfair.daemon.game_watch import GameWatch
+
+            self._game_watch = GameWatch(source.games, self._saved)
         self._broken: BrokenError | None = None
         self._socket_path = socket_path
         self._stuck_games = StuckGames(state_dir)
@@ -97,7 +92,6 @@ class Service:
         except ConfigError as error:
             self._notify(f"STATUS={error.args[0]}")
             raise
-        self._tracks = installed_games().tracks
         self._storage = StorageMethods(source.path, state_dir)
         self._listener = Listener(socket_path)
         sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
@@ -128,11 +122,9 @@ class Service:
         cabinet.game.on_stop_button = server.cancel_calls_soon
         watching = contextlib.ExitStack()
         try:
-            if self._game_file is not None:
-                from funfair.daemon.game_watch import GameWatch
-
-                watch = GameWatch(self._game_file, self._saved)
-                watching.callback(watch.close)
+            if self._game_watch is not None:
+                self._game_watch.start()
+                watching.callback(self._game_watch.close)
             self._wait_for([cabinet.loaded], FIRST_TRY_SECONDS)
             self._open()
             gc.freeze()  # what is here now stays for good, so collections need not pause over it
@@ -159,7 +151,7 @@ class Service:
 
     def _load_config(self) -> Config:
         leave_out(self._stuck_games.review())
-        config = self._read_config(self._source)
+        config = load_config(self._source, stand_ins=True)
         config.warnings.extend(filter(None, [self._stuck_games.problem]))
         return config
 
@@ -199,12 +191,12 @@ class Service:
             self._broken = BrokenError(f"the reload failed half-way, so Funfair ends: {error}")
             self._main.close()
             raise self._broken from error
-        log.info("reloaded %s", self._game_file.path.name if self._game_file else self._source.path)
+        log.info("reloaded %s", ", ".join(map(str, self._source.games or [self._source.path])))
         self._notify("READY=1")
 
     def _adopt(self, config: Config) -> None:
-        tracks, self._tracks = self._tracks, installed_games().tracks
-        rewired = config.devices != self.cabinet.config.devices or tracks != self._tracks
+        knows_tracks = config.catalogue.tracks.items() <= self.cabinet.hardware.tracks.items()
+        rewired = config.devices != self.cabinet.config.devices or not knows_tracks
         self.cabinet.configure(config)
         if rewired:
             self._close_hardware()

@@ -24,6 +24,7 @@ home=$root/opt/funfair
 config=$root/etc/funfair/funfair.toml
 other_games=$root/etc/funfair/games.txt
 sounds=$root/etc/funfair/sounds
+games=$root/etc/funfair/games
 prefix=$root/usr/local
 # pip and the compiler work here, because /tmp may be in the RAM that the compiler needs.
 scratch=$home/scratch
@@ -183,7 +184,7 @@ forget_destdir() {
 # ---- Putting a release to work ----
 
 place_config() {
-    mkdir -p "$sounds"
+    mkdir -p "$sounds" "$games"
     if [[ ! -e $config ]]; then
         install -D -m 644 "$1" "$config"
     elif [[ -n ${CONFIG:-} ]] && ! cmp -s "$1" "$config"; then

@@ -15,7 +15,6 @@ from funfair.daemon.cabinet.host import CabinetHost
 from funfair.daemon.cabinet.hours import Opener
 from funfair.daemon.cabinet.lobby import Lobby, VenueScore
 from funfair.daemon.cabinet.reported import reported_problems
-from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.loader import Config
 from funfair.daemon.storage.calibration import Calibrations
 from funfair.daemon.storage.disk import Disk
@@ -32,8 +31,10 @@ LOOK_AT_THE_CLOCK_SECONDS = 5.0
 VENUE_PROBLEM_SECONDS = 30.0  # a bridge that has died cannot take its problems back
 
 
-def _lowest_wins() -> dict[str, bool]:
-    return {name: game.lowest_score_wins for name, game in installed_games().games.items()}
+def _lowest_wins(config: Config, before: dict[str, bool]) -> dict[str, bool]:
+    """A game that has become broken keeps the order of its board."""
+    now = {name: game.lowest_score_wins for name, game in config.catalogue.games.items()}
+    return dict.fromkeys(config.setup.games, False) | before | now
 
 
 class Cabinet:
@@ -50,7 +51,7 @@ class Cabinet:
         self.time = time
         self.disk = Disk(time)
         self.disk.start()
-        self._lowest_wins = lowest_wins = _lowest_wins()
+        self._lowest_wins = lowest_wins = _lowest_wins(config, {})
         self.scores = Scores(state_dir, self.disk, time.wall, lowest_wins, self._scores_were_read)
         self.calibrations = Calibrations(state_dir)
         self._recorder = Recorder(state_dir / "recordings", self.disk)
@@ -72,7 +73,7 @@ class Cabinet:
 
     def configure(self, config: Config) -> None:
         self.config = config
-        self._lowest_wins.update(_lowest_wins())  # a game's file may have been saved
+        self._lowest_wins.update(_lowest_wins(config, self._lowest_wins))
         self._overrides.read_again()
         self.lobby.configure(config.top.volume)
         # Only the game thread changes the opener.

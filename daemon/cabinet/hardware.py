@@ -8,7 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from funfair.daemon.cabinet.held_buttons import HeldButtons
-from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.devices import driver_class, model_class
 from funfair.daemon.config.loader import Config
 from funfair.daemon.storage.calibration import Calibrations
@@ -57,6 +56,7 @@ class Hardware:
         self.tap: Tap | None = None
         """Hears every report as well, for a self-test or a calibration. The game thread sets it."""
         self.all_tried = threading.Event()
+        self.tracks = config.catalogue.tracks
         self._time = time
         self._game_thread = game_thread
         self._on_event = on_event
@@ -72,7 +72,7 @@ class Hardware:
         buttons = config.setup.wiring.buttons
         self.held = HeldButtons(buttons, self.drivers["buttons"].bus, self.halt, self._judge_loads)
         self.restore_calibrations()
-        neighbours = Neighbours(self.drivers, self.models, installed_games().tracks)
+        neighbours = Neighbours(self.drivers, self.models, self.tracks)
         for driver in self._every_driver():
             _call(driver, "meet", neighbours)
         self._describe_healths()
@@ -184,8 +184,8 @@ class Hardware:
     def _make_world(self) -> Backend:
         from funfair.drivers.sim.core.world import World
 
-        tracks = installed_games().tracks
-        self.world = World(self._time, {number: track.seconds for number, track in tracks.items()})
+        seconds = {number: track.seconds for number, track in self.tracks.items()}
+        self.world = World(self._time, seconds)
         return self.world
 
     def _reporter(self, device: str) -> Report:

@@ -79,7 +79,7 @@ def _check(owners: OwnersFiles, settings: Path) -> list[str]:
     config = settings / layout.CONFIG
     with config_mistakes():
         try:
-            return load_config(Source(config)).warnings
+            return load_config(Source(config, for_the_service=True)).warnings
         except ConfigError as error:
             lines = (each.replace(str(config), layout.CONFIG) for each in error.args)
             raise ConfigError(*(with_line_number(line, config) for line in lines)) from error

@@ -1,28 +1,42 @@
-"""`--game`, for the commands that need a file's game only once."""
+"""`--game`, which names a game's file or a folder of games."""
 
+import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from funfair.daemon.cli.options import FILE, config_mistakes
+from funfair.daemon import paths
+from funfair.daemon.cli.options import config_mistakes
 from funfair.daemon.escaping import printable
 
-
-def _install(_context: click.Context, _option: click.Parameter, path: Path | None) -> None:
-    if path is not None:
-        from funfair.daemon.config.game_file import GameFile, GameFileError
-
-        try:
-            with config_mistakes():
-                GameFile(path).install()
-        except GameFileError as error:
-            raise click.ClickException(printable(str(error))) from error
-
+if TYPE_CHECKING:
+    from funfair.daemon.config.catalogue import Catalogue
 
 game_option = click.option(
     "--game",
-    type=FILE,
-    callback=_install,
-    expose_value=False,
-    help="A game's .py file, if it is not installed.",
+    "games",
+    type=click.Path(readable=False, path_type=Path),
+    multiple=True,
+    envvar="FUNFAIR_GAME_FILE",
+    help="A game's .py file, or a folder of games. It may be repeated.",
 )
+
+
+def games_with(given: Sequence[Path]) -> "Catalogue":
+    """For a command that reads no config. With no `--game`, it has the service's usual folder."""
+    from funfair.daemon.config.catalogue import installed_games
+    from funfair.daemon.config.game_folder import add_games, require_readable
+
+    catalogue = installed_games().copy()
+    usual = paths.SYSTEM_GAMES if os.path.isdir(paths.SYSTEM_GAMES) and not given else None
+    with config_mistakes():
+        require_readable(given)
+    add_games(catalogue, given, usual)
+    for name, file in catalogue.files.items():
+        if mistake := catalogue.skipped.get(name):
+            if file.path in map(Path.absolute, given):
+                raise click.ClickException(printable(mistake))
+            click.echo(f"Warning: {printable(mistake)}", err=True)
+    return catalogue

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from funfair.daemon.cli.game_option import game_option
+from funfair.daemon.cli.game_option import game_option, games_with
 from funfair.daemon.cli.options import FILE, writing
 from funfair.daemon.escaping import printable, printable_traceback
 
@@ -14,7 +14,7 @@ from funfair.daemon.escaping import printable, printable_traceback
 @click.argument("file", type=FILE)
 @click.option("--gif", type=FILE, help="Also save the play as an animation.")
 @game_option
-def replay(file: Path, gif: Path | None) -> None:
+def replay(file: Path, gif: Path | None, games: tuple[Path, ...]) -> None:
     """Run a recording again, and check its outputs.
 
     The exit status is 1 if the result or the outputs differ, or if the game raises. Changed art is
@@ -30,7 +30,7 @@ def replay(file: Path, gif: Path | None) -> None:
     logging.disable()
     click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     try:
-        recording = replaying.read_recording(file)
+        recording = replaying.read_recording(file, games_with(games))
         cameras = {screen: Camera(recording.seconds) for screen in recording.screens if gif}
         replayed = replaying.replay(recording, cameras)
     except replaying.RecordingError as error:

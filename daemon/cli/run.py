@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from funfair.daemon import paths
+from funfair.daemon.cli.game_option import game_option
 from funfair.daemon.cli.options import (
-    FILE,
     FOLDER,
     config_mistakes,
     config_option,
@@ -21,12 +21,7 @@ from funfair.daemon.cli.options import (
 def daemon_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options of `run_daemon`, apart from --sim."""
     for option in (
-        click.option(
-            "--game",
-            type=FILE,
-            envvar="FUNFAIR_GAME_FILE",
-            help="Play the game in this .py file, and reload it at each save.",
-        ),
+        game_option,
         click.option("--seed", type=int, help="Make the games' luck repeatable."),
         click.option("--state-dir", type=FOLDER, help="For scores, calibration and recordings."),
         socket_option,
@@ -47,7 +42,7 @@ def run_daemon(
     socket: Path | None,
     state_dir: Path | None,
     seed: int | None,
-    game: Path | None = None,
+    games: tuple[Path, ...] = (),
     on_ready: Callable[[Path], object] = lambda _socket: None,
 ) -> None:
     gc.disable()  # starting makes next to no garbage; the service turns it on again when ready
@@ -61,13 +56,8 @@ def run_daemon(
     state_dir = state_dir or (paths.SYSTEM_STATE if system else paths.user_state())
     try:
         with config_mistakes():
-            game_file = None
-            if game is not None:
-                from funfair.daemon.config.game_file import GameFile
-
-                game_file = GameFile(game)
-            source = Source(config, overrides, sim, real)
-            service = Service(source, socket_path, state_dir, seed, game_file)
+            source = Source(config, overrides, sim, real, games)
+            service = Service(source, socket_path, state_dir, seed)
     except SocketError as error:
         raise click.ClickException(str(error)) from error
     try:

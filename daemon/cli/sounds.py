@@ -5,26 +5,25 @@ from pathlib import Path
 
 import click
 
-from funfair.daemon.cli.game_option import game_option
+from funfair.daemon.cli.game_option import game_option, games_with
 from funfair.daemon.cli.options import FOLDER, writing
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @game_option
-def sounds(folder: Path) -> None:
+def sounds(folder: Path, games: tuple[Path, ...]) -> None:
     """Write the games' tracks to the MP3 module's card.
 
     A track that is on the card already stays, so you can put your own in its place.
     """
     from rich.progress import track as with_progress
 
-    from funfair.daemon.config.catalogue import installed_games
     from funfair.daemon.storage.files import replace_file
     from funfair.daemon.tools.mp3 import encode_mp3
     from funfair.drivers.sound.yx5300 import place_on_card
 
-    tracks = installed_games().tracks
+    tracks = games_with(games).tracks
     places: dict[tuple[int, int], int] = {}
     for number in sorted(tracks):
         if (first := places.setdefault(place_on_card(number), number)) != number:

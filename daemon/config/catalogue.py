@@ -1,17 +1,24 @@
 """The games that are installed: Funfair's own, and those of other packages."""
 
+import contextlib
+import copy
 import functools
 import pkgutil
 import re
+import zlib
+from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from funfair.daemon.runaway import IMPORT_SECONDS, watched
-from funfair.games.core import checks as check
+from funfair.daemon.config.game_checks import LAST_TRACK, check_game, game_in
+from funfair.daemon.runaway import CALL_SECONDS, IMPORT_SECONDS, watched
 from funfair.games.core.sound_files import SoundFile
 from funfair.games.engine.blame import blame
-from funfair.games.kit import Game, GameSettings, Track
+from funfair.games.kit import Game, Track
+
+if TYPE_CHECKING:
+    from funfair.daemon.config.game_file import GameFile
 
 BUILT_IN = {
     "maze": "funfair.games.maze.game:Maze",
@@ -23,24 +30,67 @@ BUILT_IN = {
     "mastermind-solo": "funfair.games.mastermind.solo:MastermindSolo",
 }
 ENTRY_POINT_GROUP = "funfair.games"
+LONGEST_NAME = 32
 
 set_aside: dict[str, str] = {}
 """The games that are not even imported, because they froze a daemon; each with what to say."""
 
 
-class Catalogue(NamedTuple):
-    games: dict[str, type[Game[Any]]]
-    skipped: dict[str, str]
+@dataclass
+class Catalogue:
+    games: dict[str, type[Game[Any]]] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
     """Why each game that failed to load did so."""
+    files: "dict[str, GameFile]" = field(default_factory=dict)
+    """Of the games that are in no package, whether they loaded or not."""
+    given: list[str] = field(default_factory=list)
+    """Those that came with `--game`."""
+    notes: list[str] = field(default_factory=list)
+    """About the files that gave no game."""
 
     @property
     def tracks(self) -> dict[int, Track | SoundFile]:
-        return {track.number: track for game in self.games.values() for track in game.tracks}
+        return {
+            game._track_numbers.get(track.number, track.number): track
+            for game in self.games.values()
+            for track in game.tracks
+        }
+
+    def copy(self) -> "Catalogue":
+        """Each config adds its files and presets to a copy of the installed games."""
+        return Catalogue(*map(copy.copy, vars(self).values()))
 
     def put(self, name: str, game: type[Game[Any]]) -> None:
-        """In the place of any that a package has under that name."""
-        self.games[name] = game
+        """In the place of any that a package has under that name.
+
+        Every pupil numbers a first track 100, so one whose number is taken gets another.
+        """
+        self.games.pop(name, None)
         self.skipped.pop(name, None)
+        taken = self.tracks
+        game._track_numbers = {
+            track.number: LAST_TRACK + 1 + zlib.crc32(repr(track).encode())
+            for track in game.tracks
+            if isinstance(track, Track) and taken.get(track.number, track) != track
+        }
+        self.games[name] = game
+
+
+def preset_of(game: type[Game[Any]], name: str, title: str) -> type[Game[Any]]:
+    """The game that is called `name`, under another title.
+
+    The class keeps its own name, since that is what a game for two is called on the link.
+    """
+    own = {"__module__": game.__module__, "title": title, "_owners_title": title, "_based_on": name}
+    return type(game.__name__, (game,), own)
+
+
+def watched_unless_ours(
+    name: str, module: str, seconds: float = CALL_SECONDS
+) -> contextlib.AbstractContextManager[None]:
+    """A watch takes a thread, which a start need not pay for Funfair's own games."""
+    is_ours = module.startswith("funfair.games.")
+    return contextlib.nullcontext() if is_ours else watched(name, seconds)
 
 
 def leave_out(games: dict[str, str]) -> None:
@@ -53,7 +103,7 @@ def leave_out(games: dict[str, str]) -> None:
 
 @functools.cache
 def installed_games() -> Catalogue:
-    catalogue = Catalogue({}, {})
+    catalogue = Catalogue()
     others = sorted(
         (entry.name.lower(), entry.value) for entry in entry_points(group=ENTRY_POINT_GROUP)
     )
@@ -62,7 +112,7 @@ def installed_games() -> Catalogue:
             catalogue.skipped[name] = set_aside[name]
             continue
         try:
-            with watched(name, IMPORT_SECONDS):
+            with watched_unless_ours(name, reference, IMPORT_SECONDS):
                 catalogue.games[name] = _load(name, reference, catalogue)
         except BaseException as error:  # another package may fail in any way at all
             words = blame(error, reference.partition(":")[0])
@@ -76,21 +126,11 @@ def _load(name: str, reference: str, so_far: Catalogue) -> type[Game[Any]]:
     if name not in BUILT_IN:
         check_name(name)
     named = pkgutil.resolve_name(reference)
-    return check_game(name, game_in(named) if isinstance(named, ModuleType) else named, so_far)
-
-
-def game_in(module: ModuleType) -> type[Game[Any]]:
-    """The one game that the module defines. Classes that it inherits from do not count."""
-    own = {
-        each
-        for each in vars(module).values()
-        if isinstance(each, type) and issubclass(each, Game) and each.__module__ == module.__name__
-    }
-    games = own.difference(*(each.__mro__[1:] for each in own))
-    if len(games) != 1:
-        found = " and ".join(sorted(each.__name__ for each in games)) or "none"
-        raise TypeError(f"it should have one subclass of Game, and has {found}")
-    return games.pop()
+    game = check_game(game_in(named) if isinstance(named, ModuleType) else named)
+    numbers = {track.number for track in game.tracks if isinstance(track, Track)}
+    if taken := numbers & so_far.tracks.keys():
+        raise ValueError(f"track {min(taken)} is taken by another game")
+    return game
 
 
 def check_name(name: str) -> None:
@@ -101,27 +141,3 @@ def check_name(name: str) -> None:
         raise ValueError(
             "a name is up to 32 letters, digits, hyphens and underscores, and begins with a letter"
         )
-
-
-def check_game(name: str, game: object, so_far: Catalogue) -> type[Game[Any]]:
-    if not (isinstance(game, type) and issubclass(game, Game)):
-        raise TypeError("it is not a subclass of funfair.games.kit.Game")
-    if not isinstance(getattr(game, "title", None), str):
-        raise TypeError("it has no title")
-    check.text(game.title, "its title")
-    check.text(game.how_to_play, "its how_to_play")
-    check.whole_number(game.rules_version, "its rules_version")
-    if not isinstance(game.lowest_score_wins, bool):
-        raise TypeError("its lowest_score_wins is not True or False")
-    if not isinstance(game.Settings(), GameSettings):
-        raise TypeError("its Settings is not a subclass of GameSettings")
-    others = (other for other_name, other in so_far.games.items() if other_name != name)
-    taken = {track.number for other in others for track in other.tracks}
-    for track in game.tracks:
-        if isinstance(track, SoundFile):
-            continue  # it was checked as it was loaded, and games may share one
-        if isinstance(track, str):
-            raise TypeError(f"its tracks take load_sound({track!r}), and not a bare name")
-        if track.number in taken or not 1 <= track.number <= 255 or not track.seconds:
-            raise ValueError(f"track {track.number} is empty, taken, or not from 1 to 255")
-    return game

@@ -1,121 +1,158 @@
-"""A game in one file, with no package around it: what `--game` names."""
+"""A game in one file, with no package around it."""
 
+import builtins
 import contextlib
 import re
 import sys
 import types
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
 
-from funfair.daemon.config.catalogue import (
-    check_game,
-    check_name,
-    game_in,
-    installed_games,
-    set_aside,
-)
-from funfair.daemon.config.errors import ConfigError
-from funfair.daemon.config.loader import Config, Source, load_config
-from funfair.daemon.runaway import watched
+from funfair.daemon.config.game_checks import check_game, game_in
+from funfair.daemon.escaping import printable
+from funfair.daemon.runaway import NeverReturnsError, watched
 from funfair.games.engine.blame import blame
-from funfair.games.engine.offer import offer
 from funfair.games.kit import Canvas, Game, GameSettings, Needs, Wiring, colours, screens
 
-MODULE = "funfair_game_file"  # not the file's own name, which may be `random`
-LOADING_SECONDS = 3.0  # less than a package gets, since its author is waiting
 NAMED_FILE = re.compile(r"""["']([^"'\n]+\.(?:png|wav|mp3|ogg|flac))["']""", re.IGNORECASE)
+IMPORTED = re.compile(
+    r"^[ \t]*(?:from \.?(\w+) import|(?:from \. )?import ([\w ,]+))", re.MULTILINE
+)
+
+_endless: dict[Path, tuple[list[object], str]] = {}
+"""The files that had to be broken off, as they were then. No reload waits for one again."""
 
 
 class GameFileError(Exception):
     """The text names the file, and the line if there is one."""
 
 
-class GameFile:
-    def __init__(self, path: Path) -> None:
-        """Raises `ConfigError` for what no save would mend."""
-        self.path = path.absolute()
-        self.name = path.stem.lower()
-        self._loaded: list[object] = []
-        try:
-            self.path.read_bytes()
-            if path.suffix.lower() != ".py":
-                raise ValueError("a game's file ends in .py")
-            check_name(self.name)
-        except OSError as error:
-            raise ConfigError(f"{path}: cannot be read: {error.strerror}") from error
-        except ValueError as error:
-            raise ConfigError(f"{path}: {error}; rename the file") from error
+class NoGameError(GameFileError):
+    """The file ran, and shows no sign of being meant as a game."""
 
-    @property
-    def has_changed(self) -> bool:
-        return self._read() != self._loaded
 
-    def install(self, wiring: Wiring | None = None) -> None:
-        """Run the file, and put its game in the catalogue. Raises `GameFileError`."""
-        if why := set_aside.get(self.name):
-            raise GameFileError(why)
+class GameFile(NamedTuple):
+    path: Path
+    name: str
+    label: str
+    """What messages call it: its path below the folder of games."""
+
+    def load(self, seconds: float) -> type[Game[Any]]:
+        """Run the file. Raises `GameFileError`."""
+        if (before := _endless.get(self.path)) and before[0] == self.fingerprint():
+            raise GameFileError(before[1])
+        package, module = _Package(self.name, self.path.parent), None
         try:
-            self._loaded = self._read()
-            with watched(self.name, LOADING_SECONDS):
-                game = check_game(self.name, self._run(self.path.read_bytes()), installed_games())
-                if wiring is not None:
-                    offer(game, game.Settings(), wiring)
+            # What a file prints must not get into the answer of `check --json`.
+            with contextlib.redirect_stdout(sys.stderr), watched(self.name, seconds):
+                module = package.run(self.path)
+                return check_game(game_in(module))
         except BaseException as error:  # the file may even call sys.exit
-            words = blame(error, MODULE)
-            named = words.startswith(self.path.name)
-            raise GameFileError(words if named else f"{self.path.name}: {words}") from error
-        installed_games().put(self.name, game)
+            words = self.named(blame(error, package.module_name(self.path)))
+            if isinstance(error, NeverReturnsError):
+                _endless[self.path] = self.fingerprint(), words
+            if (
+                module
+                and _text(self.path).strip()
+                and not any(map(_is_game, vars(module).values()))
+            ):
+                raise NoGameError(words) from error
+            raise GameFileError(words) from error
 
-    def load_config(self, source: Source) -> Config:
-        """The config with this game chosen. A mistake in the game is one of its warnings."""
-        self._loaded = self._read()  # even if the config fails, this save has been seen
-        choice = f'game="{self.name}"'
-        # With a stand-in that cannot fail, whatever is wrong is the config's own fault.
-        without = source._replace(overrides=(*source.overrides, choice, f"games.{self.name}={{}}"))
-        self._stand_in("")
-        config = load_config(without)
-        try:
-            self.install(config.setup.wiring)
-            config = load_config(source._replace(overrides=(*source.overrides, choice)))
-        except (GameFileError, ConfigError) as error:
-            mistakes = [each.replace(str(source.path), self.path.name, 1) for each in error.args]
-            self._stand_in(mistakes[0])
-            config = load_config(without)
-            config.warnings.extend(mistakes)
-        games = dict(config.setup.games)
-        games[self.name] = games[self.name]._replace(on_select=True)
-        return config._replace(setup=config.setup._replace(games=games))
+    def named(self, mistake: str) -> str:
+        """The mistake, beginning with this file."""
+        if mistake.startswith(self.path.name):
+            return printable(self.label + mistake.removeprefix(self.path.name))
+        return printable(f"{self.label}: {mistake}")
 
-    def _read(self) -> list[object]:
-        """Its content, since two saves can have one time and size; and the files that it names."""
-        try:
-            source = self.path.read_bytes()
-        except OSError:
-            return []
-        seen: list[object] = [source]
-        for name in NAMED_FILE.findall(source.decode(errors="replace")):
+    def helpers(self) -> list[Path]:
+        """The files beside it that it imports, and those that they import."""
+        found = [self.path]
+        for path in found:
+            words = re.findall(r"\w+", " ".join(map(" ".join, IMPORTED.findall(_text(path)))))
+            names = sorted({*words} - sys.stdlib_module_names)
+            beside = (path.with_name(f"{name[:200]}.py") for name in names)
+            found += [each for each in beside if each not in found and _text(each)]
+        return found[1:]
+
+    def fingerprint(self) -> list[object]:
+        """Its text, since two saves can have one time and size; and the files that it uses."""
+        texts = [_text(path) for path in (self.path, *self.helpers())]
+        seen: list[object] = [self.path, *texts]
+        for name in NAMED_FILE.findall("\n".join(texts)):
             with contextlib.suppress(OSError, ValueError):
                 status = (self.path.parent / name).stat()
                 seen.append((name, status.st_mtime_ns, status.st_size))
         return seen
 
-    def _run(self, source: bytes) -> type[Game[Any]]:
-        """Compiled here, because a cached .pyc would hide a second save within the second."""
-        module = sys.modules[MODULE] = types.ModuleType(MODULE)
-        module.__file__ = str(self.path)
-        exec(compile(source, self.path, "exec"), vars(module))
-        return game_in(module)
-
-    def _stand_in(self, mistake: str) -> None:
-        earlier = installed_games().games.get(self.name, Game)
-
+    def stand_in(self, mistake: str) -> type[Game[Any]]:
         class StandIn(_Broken):
-            title = self.path.name
+            title = printable(self.path.name)
             words = mistake
-            lowest_score_wins = earlier.lowest_score_wins
-            tracks = earlier.tracks
 
-        installed_games().put(self.name, StandIn)
+        return StandIn
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig", "replace")
+    except OSError:
+        return ""
+
+
+def _is_game(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Game)
+
+
+class _Package:
+    """A game's file and its helpers, under names that no other game's can clash with.
+
+    The folder is not put on `sys.path`, where a pupil's random.py would hide Python's own.
+    """
+
+    def __init__(self, game: str, folder: Path) -> None:
+        self._name = f"funfair_file_{game}"
+        self._folder = folder
+        self._modules: dict[Path, types.ModuleType] = {}
+
+    def module_name(self, path: Path) -> str:
+        return f"{self._name}.{path.stem.replace('.', '_')}"
+
+    def run(self, path: Path) -> types.ModuleType:
+        """Compiled here, because a cached .pyc would hide a second save within the second."""
+        if path not in self._modules:
+            name = self.module_name(path)
+            module = self._modules[path] = sys.modules[name] = types.ModuleType(name)
+            own = vars(builtins) | {"__import__": self._import, "input": _no_keyboard}
+            vars(module).update(__file__=str(path), __builtins__=own)
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        return self._modules[path]
+
+    def _import(
+        self,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Sequence[str] = (),
+        level: int = 0,
+    ) -> object:
+        """An installed module comes before a file of the same name."""
+        beside = self._folder / f"{name}.py"
+        if level and not name:  # as in `from . import helper`
+            helpers = {each: self.run(self._folder / f"{each}.py") for each in fromlist}
+            return types.SimpleNamespace(**helpers)
+        if not level:
+            try:
+                return builtins.__import__(name, globals, locals, fromlist)
+            except ModuleNotFoundError as error:
+                if error.name != name or not beside.is_file():
+                    raise
+        return self.run(beside)
+
+
+def _no_keyboard(_prompt: object = "") -> NoReturn:
+    raise RuntimeError("input() would wait for ever, as a cabinet has only its buttons")
 
 
 class _Broken(Game[GameSettings]):

@@ -41,6 +41,7 @@ class TopLevel(Struct, frozen=True, kw_only=True):
     )
     game: str | None = None
     offer: list[str] | None = None
+    games_folder: str | None = None
     volume: Annotated[int, Meta(ge=0, le=LOUDEST)] = 20
     languages: Annotated[list[str], Meta(min_length=1, max_length=8)] = field(
         default_factory=lambda: ["en"]

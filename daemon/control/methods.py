@@ -10,7 +10,6 @@ from msgspec import Meta, to_builtins
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.cabinet.remote_buttons import Action, RemoteButtons
 from funfair.daemon.cabinet.workshop import Workshop
-from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.dates import parse_date
 from funfair.daemon.config.top_level import LOUDEST, language_code
 from funfair.daemon.control.feeds import OutputFeed, PngCache, StatusFeed
@@ -63,7 +62,7 @@ class ControlMethods(ScoreMethods, Interface):
             games.append(
                 {
                     "name": name,
-                    "title": game.title,
+                    "title": offer.title,
                     "how_to_play": game._how_to_play_on(setup.wiring),
                     "offered": offered and not lacking,
                     "lacking": lacking,
@@ -84,7 +83,7 @@ class ControlMethods(ScoreMethods, Interface):
         return {"games": to_builtins(props, enc_hook=repr)}  # one game's mistake spoils no other's
 
     def track(self, number: int) -> Parameters:
-        if (track := installed_games().tracks.get(number)) is None:
+        if (track := self._cabinet.hardware.tracks.get(number)) is None:
             raise service_error("InvalidParameter", parameter="number")
         if isinstance(track, SoundFile):
             return Track(number, track.name, 0.0, "")._asdict() | {"file": str(track.path)}

@@ -45,6 +45,7 @@ PARTS = (
     Part("overrides.json"),
     Part("games.txt", beside_config=True),
     Part(SOUNDS, beside_config=True, files="*", key=("devices", "mp3", "folder")),
+    Part("games", beside_config=True, files="**/*", key=("games_folder",)),
     Part("languages", beside_config=True, files="*"),
     Part(RECORDINGS, files="*"),
 )

@@ -48,6 +48,8 @@ class Header(Struct, kw_only=True):
     best: int | None
     readings: list[Any]
     language: str = "en"
+    preset: tuple[str, str] | None = None
+    """For a preset, the game that it is based on and its title: so a replay needs no config."""
 
 
 class Step(Struct, array_like=True, omit_defaults=True):
@@ -112,6 +114,7 @@ class Recorder:
                 best=initial.best,
                 readings=list(map(as_recorded, initial.readings)),
                 language=initial.say.language,
+                preset=(base, initial.game.title) if (base := initial.game._based_on) else None,
             )
         )
 

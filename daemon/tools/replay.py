@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 import PIL
 
-from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config.catalogue import Catalogue, installed_games, preset_of
 from funfair.daemon.storage.recording import (
     CHECKPOINT_SECONDS,
     FORMAT,
@@ -63,7 +63,7 @@ class _Version(msgspec.Struct):
     version: int
 
 
-def read_recording(path: Path) -> Recording:
+def read_recording(path: Path, catalogue: Catalogue | None = None) -> Recording:
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             text = file.read(LARGEST_FILE + 1)
@@ -71,12 +71,12 @@ def read_recording(path: Path) -> Recording:
         raise RecordingError(f"cannot be read: {error.strerror}") from error
     if len(text) > LARGEST_FILE:
         raise RecordingError(f"is larger than a recording can be ({LARGEST_FILE // 10**6} MB)")
-    return parse_recording(text)
+    return parse_recording(text, catalogue)
 
 
-def parse_recording(text: str) -> Recording:
+def parse_recording(text: str, catalogue: Catalogue | None = None) -> Recording:
     first, *lines = text.rstrip("\0 \n").lstrip().split("\n")  # a power cut can leave NULs
-    initial, header = _parse_header(first)
+    initial, header = _parse_header(first, catalogue or installed_games())
     events = _events(header.wiring)
     steps: list[Step] = []
     for number, line in enumerate(lines, 2):
@@ -95,7 +95,7 @@ def parse_recording(text: str) -> Recording:
     return Recording(initial, header, steps, None)
 
 
-def _parse_header(line: str) -> tuple[InitialState, Header]:
+def _parse_header(line: str, catalogue: Catalogue) -> tuple[InitialState, Header]:
     try:
         found = msgspec.json.decode(line, type=_Version)
         if found.format != FORMAT:
@@ -103,10 +103,14 @@ def _parse_header(line: str) -> tuple[InitialState, Header]:
         if found.version > FORMAT_VERSION:
             raise RecordingError(f"is from a newer Funfair (format {found.version})")
         header = msgspec.json.decode(line, type=Header)
-        if (game := installed_games().games.get(header.game)) is None:
+        name = header.preset[0] if header.preset else header.game
+        if (game := catalogue.games.get(name)) is None:
             raise RecordingError(
-                f"is of the game {header.game!r}, which is not installed; --game names its file"
+                f"is of the game {name!r}, which is not installed; --game names its file, "
+                "or the folder of games that it was in"
             )
+        if header.preset:
+            game = preset_of(game, *header.preset)
         if header.rules_version > game.rules_version:
             raise RecordingError(
                 f"was played under newer rules: version {header.rules_version} of {header.game}, "

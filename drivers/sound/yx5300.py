@@ -107,7 +107,7 @@ class Yx5300(Driver):
         self._knows_its_state = False
 
     def play(self, track: int | SoundFile, loop: bool = False) -> None:
-        if isinstance(track, int) and not 1 <= track <= LAST_TRACK:
+        if isinstance(track, int) and not (1 <= track <= LAST_TRACK or track in self._tracks):
             log.warning("the MP3 module has no track %d; they are 1 to %d", track, LAST_TRACK)
             return
         seconds = known.seconds if (known := self._tracks.get(int(track))) else 0.0

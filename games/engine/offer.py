@@ -23,7 +23,8 @@ class Offer(NamedTuple):
 
     @property
     def title(self) -> str:
-        return str(getattr(self.game, "title", ""))  # on a bench, it may have none yet
+        # On a bench, it may have no title yet.
+        return self.game._owners_title or str(getattr(self.game, "title", ""))
 
     @property
     def devices(self) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from funfair.games.core.checks import one_of
 from funfair.games.core.ports import Display, Port
 from funfair.games.engine.glow import Glow
 from funfair.games.engine.kinds import BUILT_IN, kind_named
-from funfair.games.kit import LCD_SIZE, Wiring
+from funfair.games.kit import LCD_SIZE, Mp3, Wiring
 
 log = logging.getLogger("funfair.games")
 
@@ -53,6 +53,8 @@ class OutputSet:
         self.playing = False
         self.declared: Collection[str] = ()
         self.tracks: Collection[object] = ()
+        self.track_numbers: Mapping[Any, int] = {}
+        """The numbers by which the drivers know some of the game's tracks."""
         self.held_back: type[Port] | tuple[()] = ()
         """Calls to ports of this class are dropped, unless they are displays."""
         self.backdrops: Mapping[str, Cover] = {}
@@ -94,6 +96,8 @@ class OutputSet:
             self.digest = self._crc(self.digest, device, method, args)
         if device in self._drivers and not isinstance(self.ports[device], self.held_back):
             self._called.add(device)
+            if args and isinstance(self.ports[device], Mp3):
+                args = (self.track_numbers.get(args[0], args[0]), *args[1:])
             getattr(self._drivers[device], method)(*args)
 
     def display(self, device: str, content: tuple[Any, ...] | None) -> None:

@@ -99,6 +99,8 @@ class Run:
         self.error: Exception | None = None
         self.player_seen_at = -math.inf
         self.may_clear_best = True
+        self.broken_off: dict[Role, Exception] = {}
+        """The game's screens that looped or called `exit`. They are not tried again."""
 
         self.initial = initial
         self._host = host
@@ -176,13 +178,16 @@ class Run:
             _, game, settings, wiring, *_ = self.initial
             needs = needs_of(game, settings, wiring)
             self.outputs.declared = {*needs.devices, *needs.uses}
-            self.outputs.tracks = game.tracks
+            self.outputs.tracks, self.outputs.track_numbers = game.tracks, game._track_numbers
             self._directions = Directions() if needs.directions else None
             self.game = game(self, settings)
             getattr(self.game, role)()
 
         self._role = role
         self.outputs.playing = self.is_live
+        if role in self.broken_off:
+            self.error = self.broken_off[role]
+            self._end("error")
         self._call(build_and_begin)
         self.outputs.refresh_all()
 
@@ -294,6 +299,8 @@ class Run:
             what = "called exit()" if isinstance(error, SystemExit) else f"raised {type(error)}"
             cause, error = error, RuntimeError(f"it {what}")
             error.__cause__ = cause
+            if self._role != "start":
+                self.broken_off[self._role] = error
         self.error = self.error or error
         self._end("error")
         log.error("%s raised, and was ended", self.initial.name, exc_info=error)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from funfair.games.core.events import Event
 from funfair.games.engine.host import Host
-from funfair.games.engine.run import InitialState, Run
+from funfair.games.engine.run import InitialState, Role, Run
 
 LONGEST_CATCH_UP_SECONDS = 0.25  # after a longer stall, the game's clock skips instead of racing
 
@@ -21,12 +21,14 @@ class Runner:
         self._clock = clock
         self._on_run = on_run
         self._origin = 0.0
+        self._broken_off: dict[str, dict[Role, Exception]] = {}
 
     def replace(self, initial: InitialState, digests: bool = False) -> Run:
         """The new run has not begun."""
         self.close()
         self._on_run(initial.name)
         self.run = Run(initial, self._host, digests)
+        self.run.broken_off = self._broken_off.setdefault(initial.name, {})
         self._origin = self._clock()
         return self.run
 

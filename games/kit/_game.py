@@ -60,6 +60,12 @@ class Game(Generic[S]):
     panel_props: ClassVar[Mapping[str, object]] = {}
     """What the panel needs to stand in for its cards or keys; docs/panel.md lists the names."""
     _offered_unasked: ClassVar[bool] = True
+    _based_on: ClassVar[str | None] = None
+    """For a preset, the name of its game."""
+    _owners_title: ClassVar[str | None] = None
+    """The title on this cabinet, if that is not the game's own. It is never translated."""
+    _track_numbers: ClassVar[Mapping[int, int]] = {}
+    """The cabinet's number for each of its tracks whose own number another game has."""
     _source_files: ClassVar[tuple[str, ...]] = ()
     """Of this class, and of the games that it inherits from. Its catalogues lie beside them."""
 

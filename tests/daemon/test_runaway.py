@@ -189,3 +189,31 @@ def test_an_installed_game_that_holds_the_gil_is_set_aside_by_the_next_daemon(tm
         assert status["game"] == "maze"
         daemon.call("BringBack")
         assert (daemon.status()["game"], daemon.status()["problems"]) == ("loop", [])
+
+
+def test_a_screen_that_had_to_be_broken_off_is_not_tried_again(tmp_path):
+    tried = []
+
+    def loops(name):
+        tried.append(name)
+        raise NeverReturnsError
+
+    class Slow(Game):
+        title = "Slow"
+        needs = classmethod(lambda *_: Needs())
+
+        def show_title(self):
+            loops("title")
+
+        def show_demo(self):
+            self.stage.after(1, lambda: loops("demo"))
+
+        def show_help(self):
+            loops("help")
+
+    overrides = 'game="slow"', 'offer=["slow"]', "attract.after_seconds=1"
+    with installed(slow=Slow), Rig(tmp_path, "maze", *overrides) as rig:
+        rig.wait(45)
+        rig.press("start")
+        assert (rig.screen, len(rig.status["problems"])) == ("title", 3)
+    assert tried == ["title", "demo", "help"]

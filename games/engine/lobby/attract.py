@@ -39,7 +39,7 @@ def pages_of(
         yield Page(name, "demo", DEMO_SECONDS, poster, "show_demo")
     else:
         yield Page(name, "demo", POSTER_SECONDS, poster)
-    words = partial(HowToPlay, game.title, game.how_to_play)
+    words = partial(HowToPlay, offer.title, game.how_to_play)
     if game.show_help is not Game.show_help:
         yield Page(name, "help", HELP_SECONDS, words, "show_help", game.how_to_play)
     elif game.how_to_play:
@@ -48,7 +48,7 @@ def pages_of(
     for label, places in boards:
         if places and places != shown:  # on a first day, the two boards are the same
             shown = places
-            picture = partial(BoardPicture, game.title, label, (*places,))
+            picture = partial(BoardPicture, offer.title, label, (*places,))
             yield Page(name, label, BOARD_SECONDS, picture, caption=captions.board(label, places))
 
 

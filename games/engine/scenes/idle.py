@@ -24,6 +24,7 @@ NOTICE_SECONDS = 10.0
 STAND_IN_AFTER_SECONDS = 5.0
 HINT_EVERY_SECONDS = 6.0
 HINT_SECONDS = 2.0
+OWNERS_TITLE_SECONDS = 3.0
 WAKING_TILT_G = 0.2
 
 
@@ -109,9 +110,13 @@ class Title(Scene):
             return self._notice, self.since + NOTICE_SECONDS
         if not self._run.open:
             return Poster(engine.setup.games[engine.game].title), math.inf
-        if engine.setup.attract_seconds is None or not self._can_select:
-            return UNCOVERED
         hint_ends = now + HINT_EVERY_SECONDS - (now - self.since) % HINT_EVERY_SECONDS
+        # A game draws only its own title, so the owner's takes turns with the foot of the picture.
+        title = engine.setup.games[engine.game].game._owners_title
+        if title and now < (title_ends := hint_ends - HINT_EVERY_SECONDS + OWNERS_TITLE_SECONDS):
+            return Banner(title), title_ends
+        if engine.setup.attract_seconds is None or not self._can_select:
+            return (None, hint_ends) if title else UNCOVERED
         if now >= hint_ends - HINT_SECONDS:
             return Banner("select: more", brief="select >"), hint_ends
         return None, hint_ends - HINT_SECONDS
@@ -203,7 +208,8 @@ class Attract(Scene):
 
     def covering(self, now: float) -> Covering:
         if self._page.role and self._run.open:
-            return UNCOVERED
+            title = self._run.initial.game._owners_title
+            return (Banner(title), math.inf) if title and self._page.name != "help" else UNCOVERED
         step = int((now - self._turned_at) / STEP_SECONDS + 1e-6)
         return self._page.picture(step), self._turned_at + (step + 1) * STEP_SECONDS
 

@@ -12,11 +12,9 @@ import pytest
 from click.testing import CliRunner
 
 from funfair.daemon.cli import main
-from funfair.daemon.config import game_file
-from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config import game_folder
 from funfair.daemon.config.errors import ConfigError
-from funfair.daemon.config.game_file import GameFile
-from funfair.daemon.config.loader import Source
+from funfair.daemon.config.loader import Source, load_config
 from funfair.games.engine.blame import blame
 from funfair.games.kit.testing import Bench
 
@@ -41,18 +39,10 @@ class Mine(Game):
 """
 
 
-@pytest.fixture(autouse=True)
-def _catalogue_as_it_was():
-    games = installed_games().games
-    before = games.copy()
-    yield
-    games.clear()
-    games.update(before)
-
-
 def loaded(path, text, *overrides, config="funfair"):
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return GameFile(path).load_config(Source(CONFIGS / f"{config}.toml", overrides, simulate=True))
+    source = Source(CONFIGS / f"{config}.toml", overrides, simulate=True, games=[path])
+    return load_config(source, stand_ins=True)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +65,7 @@ def test_a_mistake_is_a_warning_and_the_game_keeps_its_place(
     tmp_path, monkeypatch, old, new, problem
 ):
     if "while" in new:
-        monkeypatch.setattr(game_file, "LOADING_SECONDS", 0.5)
+        monkeypatch.setattr(game_folder, "LOADING_SECONDS", 0.5)
     config = loaded(tmp_path / "mine.py", GOOD.replace(old, new), "games.mine.speed=2")
     (warning,) = config.warnings
     assert problem in warning
@@ -87,7 +77,9 @@ def test_a_game_that_the_wiring_cannot_run_says_so(tmp_path):
     assert "a needs what the wiring lacks: red button" in config.warnings[0]
 
 
-@pytest.mark.parametrize("name", ["Random.py", "my-game.py", "class.py", "true.py"])
+@pytest.mark.parametrize(
+    "name", ["Random.py", "my-game.py", "class.py", "true.py", "maze.py", "a b.py"]
+)
 def test_a_file_as_windows_saves_it_under_an_awkward_name_is_the_chosen_game(tmp_path, name):
     text = ("import random\nrandom.random\n" + GOOD).replace("\n", "\r\n").encode("utf-8-sig")
     config = loaded(tmp_path / name, text, 'offer=["maze"]')
@@ -95,10 +87,9 @@ def test_a_file_as_windows_saves_it_under_an_awkward_name_is_the_chosen_game(tmp
     assert (config.warnings, chosen.title, chosen.on_select) == ([], "One", True)
 
 
-@pytest.mark.parametrize("name", ["maze.py", "my game.py", "game.txt"])
-def test_a_name_that_no_save_would_mend_is_refused(tmp_path, name):
+def test_a_name_that_no_save_would_mend_is_refused(tmp_path):
     with pytest.raises(ConfigError, match="rename the file"):
-        loaded(tmp_path / name, GOOD)
+        loaded(tmp_path / "game.txt", GOOD)
 
 
 def test_a_mistake_in_the_config_is_still_the_configs(tmp_path):

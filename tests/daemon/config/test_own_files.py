@@ -17,6 +17,7 @@ from PIL import Image
 from funfair.daemon.cli import main
 from funfair.daemon.config import catalogue
 from funfair.daemon.config.game_file import GameFile, GameFileError
+from funfair.daemon.config.game_folder import fingerprint
 from funfair.daemon.tools.mp3 import encode_mp3
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.sound.messages import Music, Sounding, Volume
@@ -41,11 +42,11 @@ def made(tmp_path_factory):
 
 @pytest.fixture
 def folder(made, tmp_path):
-    games = catalogue.installed_games().games
-    before = games.copy()
-    yield shutil.copytree(made, tmp_path / "cätch it")
-    games.clear()
-    games.update(before)
+    return shutil.copytree(made, tmp_path / "cätch it")
+
+
+def load(folder):
+    return GameFile(folder / "catch.py", "catch", "catch.py").load(seconds=10)
 
 
 def edit(file, old, new):
@@ -87,7 +88,7 @@ def test_a_missing_or_bad_file_is_named_with_the_line_that_loads_it(folder, name
     if content is not None:
         (folder / name).write_bytes(content)
     with pytest.raises(GameFileError, match=rf"catch\.py, line \d+: .*{words}"):
-        GameFile(folder / "catch.py").install()
+        load(folder)
 
 
 def test_a_sound_is_known_by_what_it_holds_whatever_it_is_called(tmp_path):
@@ -164,11 +165,11 @@ def test_no_effect_ends_the_music_and_a_halt_ends_both(folder, chip):
             assert (parts.get("mp3")["track"], mp3.view()["asked_for"]) == (ding.number, None)
 
 
-def test_the_files_go_on_the_card_where_the_module_looks_for_them(folder, tmp_path):
-    catalogue.installed_games().games.clear()
-    GameFile(folder / "catch.py").install()
-    assert CliRunner().invoke(main, ["sounds", str(tmp_path / "card")]).exit_code == 0
-    for sound in catalogue.installed_games().games["catch"].tracks:
+def test_the_files_go_on_the_card_where_the_module_looks_for_them(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "installed_games", catalogue.Catalogue)
+    command = ["sounds", str(tmp_path / "card"), "--game", str(folder)]
+    assert CliRunner().invoke(main, command).exit_code == 0
+    for sound in load(folder).tracks:
         (file,) = (tmp_path / "card").glob("{:02}/{:03}-*.mp3".format(*place_on_card(sound.number)))
         assert measure_seconds(file) == pytest.approx(sound.seconds, abs=0.15)
 
@@ -194,13 +195,10 @@ def test_the_package_has_its_files_and_its_class_may_be_renamed(folder, tmp_path
 
 def test_saving_a_file_that_the_game_names_is_a_change_and_any_other_is_not(folder):
     (folder / "star.png").rename(folder / "other.png")
-    file = GameFile(folder / "catch.py")
-    with pytest.raises(GameFileError):
-        file.install()
+    before = fingerprint([folder])
     (folder / "screenshot.png").write_bytes(png((9, 9)))
-    assert not file.has_changed
+    assert fingerprint([folder]) == before
     (folder / "other.png").rename(folder / "star.png")
-    assert file.has_changed
-    file.install()
+    assert (mended := fingerprint([folder])) != before
     tone(folder / "ding.wav", 440, 0.01)
-    assert file.has_changed
+    assert fingerprint([folder]) != mended
