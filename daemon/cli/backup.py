@@ -14,7 +14,7 @@ from funfair.daemon.escaping import printable
 from funfair.daemon.storage.backup import BackupError, write_backup
 from funfair.daemon.storage.contents import CONFIG
 from funfair.daemon.storage.replacement import UnfinishedError
-from funfair.daemon.storage.restore import finish_restore, restore_backup
+from funfair.daemon.storage.restore import finish_restore, restore_backup, restore_settings
 
 state_option = click.option(
     "--state-dir", type=FOLDER, help="The folder of scores and calibration."
@@ -28,7 +28,7 @@ config_option = click.option("--config", type=FILE, help="The config file.")
 @config_option
 @socket_option
 def backup(file: Path, state_dir: Path | None, config: Path | None, socket: Path | None) -> None:
-    """Save the config, scores, calibration, tunes and recordings in one file.
+    """Save the config, games, scores, calibration, tunes and recordings in one file.
 
     It is safe during play. Without --state-dir, the running daemon is asked where they are.
     """
@@ -46,26 +46,47 @@ def backup(file: Path, state_dir: Path | None, config: Path | None, socket: Path
 @click.command()
 @click.argument("file", type=FILE, required=False)
 @click.option("--finish", is_flag=True, help="Only finish a restore that was cut off.")
+@click.option(
+    "--settings-only",
+    is_flag=True,
+    help="Take only the config, games, pictures and tunes, to make a second cabinet.",
+)
+@click.option("--name", help="With --settings-only, the name of this cabinet.")
 @state_option
 @config_option
-def restore(file: Path | None, finish: bool, state_dir: Path | None, config: Path | None) -> None:
+def restore(
+    file: Path | None,
+    finish: bool,
+    settings_only: bool,
+    name: str | None,
+    state_dir: Path | None,
+    config: Path | None,
+) -> None:
     """Bring back a backup, and set aside what it replaces.
 
     Stop the daemon first.
     """
     if finish == (file is not None):
         raise click.UsageError("name a backup, or else say --finish")
+    if name is not None and not settings_only:
+        raise click.UsageError("--name goes with --settings-only")
     state_dir = state_dir or _usual_state_dir()
     with _explained("nothing was restored"):
         if file is None:
             if not finish_restore(state_dir):
                 click.echo("No restore was cut off.")
             return
-        restored = restore_backup(file, config or _usual_config(state_dir), state_dir)
+        config = config or _usual_config(state_dir)
+        if settings_only:
+            restored = restore_settings(file, config, state_dir, name)
+        else:
+            restored = restore_backup(file, config, state_dir)
     for path in restored.placed:
         click.echo(f"Restored {path}")
     for path in restored.set_aside:
         click.echo(f"What was there before is in {path}")
+    if settings_only:
+        click.echo("Left out: scores, recordings, credits, calibration, and what staff had set.")
     _warn(restored.notes)
     if state_dir == paths.SYSTEM_STATE:
         click.echo("To finish: funfair check && sudo systemctl start funfair")

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from funfair.daemon.config.errors import ConfigError
+from funfair.daemon.config.renaming import name_in, rename
 from funfair.daemon.storage import replacement
 from funfair.daemon.storage.backup import BackupError, unpack_backup
-from funfair.daemon.storage.contents import PARTS, Part, place_of
+from funfair.daemon.storage.contents import CONFIG, PARTS, Part, place_of
 from funfair.daemon.storage.files import make_folder, scratch_folder, sole_use, unused_name
 
 ASIDE = "before-restore"
@@ -24,13 +26,18 @@ class Restored(NamedTuple):
 
 
 def restore_backup(
-    file: Path, config: Path, state_dir: Path, wanted: Callable[[Part], bool] = lambda _part: True
+    file: Path,
+    config: Path,
+    state_dir: Path,
+    wanted: Callable[[Part], bool] = lambda _part: True,
+    adapt: Callable[[Path], object] = lambda _unpacked: None,
 ) -> Restored:
-    """All of the wanted parts are restored, or none."""
+    """All of the wanted parts are restored, or none. `adapt` may change the unpacked files."""
     make_folder(state_dir)
     with _alone_in(state_dir), scratch_folder(state_dir) as unpacked:
         replacement.finish(state_dir)
         parts = {top: part for top, part in unpack_backup(file, unpacked).items() if wanted(part)}
+        adapt(unpacked)
         new, aside = {}, {}
         folder = unused_name(state_dir / ASIDE)
         for top, part in parts.items():
@@ -61,6 +68,23 @@ def restore_backup(
     ]
     kept = (folder if target.parent == folder else target for target in aside.values())
     return Restored(list(new), list(dict.fromkeys(kept)), notes)
+
+
+def restore_settings(file: Path, config: Path, state_dir: Path, name: str | None) -> Restored:
+    """Make this cabinet like another. All in the state folder is one cabinet's own, and stays.
+
+    With no `name`, it keeps the one that it has.
+    """
+
+    def give_name(unpacked: Path) -> None:
+        if not (unpacked / CONFIG).exists():
+            raise BackupError(f"{file} holds no config")
+        try:
+            rename(unpacked / CONFIG, name_in(config) if name is None else name)
+        except ConfigError as error:
+            raise BackupError(f"{CONFIG}: {error}") from error
+
+    return restore_backup(file, config, state_dir, lambda part: part.beside_config, give_name)
 
 
 def finish_restore(state_dir: Path) -> bool:
