@@ -9,13 +9,16 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from funfair.daemon.cabinet.host import CabinetHost
 from funfair.daemon.config.catalogue import set_aside
 from funfair.daemon.storage.overrides import Overrides, Volume
 from funfair.daemon.storage.scores.store import Scores
 from funfair.games.engine.lobby.boards import Place
+
+if TYPE_CHECKING:
+    from funfair.daemon.storage.till import Till
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +49,7 @@ class Lobby:
 
     def __init__(self, host: CabinetHost, scores: Scores, overrides: Overrides) -> None:
         self.venue_scores: Sequence[VenueScore] = ()
+        self.till: Till | None = None
         self._host = host
         self._scores = scores
         self._overrides = overrides

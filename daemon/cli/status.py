@@ -46,6 +46,8 @@ def _print_status(reply: dict[str, Any]) -> None:
         ("Opens", opens and f"{datetime.fromisoformat(opens).astimezone():%A %Y-%m-%d %H:%M}"),
         ("Details", _details(reply)),
         ("Last result", result and _result(result)),
+        ("Credits", reply.get("credits")),
+        ("Coins taken", reply.get("coins")),
         ("Volume", reply["volume"]),
         (
             "Frames",

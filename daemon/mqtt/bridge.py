@@ -9,7 +9,7 @@ from pathlib import Path
 
 from funfair.daemon.mqtt.broker import Broker, BrokerError
 from funfair.daemon.mqtt.commands import Command, parse_command
-from funfair.daemon.mqtt.discovery import ONLINE_SECONDS, describe
+from funfair.daemon.mqtt.discovery import ONLINE_SECONDS, describe, optional_sensors
 from funfair.daemon.mqtt.follower import DaemonError, Follower
 from funfair.daemon.mqtt.messages import (
     LONGEST_PROBLEM,
@@ -45,7 +45,7 @@ class Bridge:
         self._neighbours = Neighbours(self._cabinet)
         self._commands: asyncio.Queue[Command] = asyncio.Queue(MOST_WAITING_COMMANDS)
         self._published: dict[str, bytes] = {}
-        self._announced: set[str] = set()  # the games that Home Assistant may have a sensor for
+        self._announced: set[str] = set()  # the optional sensors that Home Assistant may have
         self._shown: object = None
         self._reported: object = None
         self._complaint: str | None = None
@@ -88,7 +88,7 @@ class Bridge:
             self._complaint = None
             for payload in (await session.read(topics["state"])).values():
                 with contextlib.suppress(MessageError):  # an access list may hide the discovery
-                    self._announced |= decode(payload, State).bests.keys()
+                    self._announced |= optional_sensors(decode(payload, State))
             await session.subscribe(topics["state"], self._hear_twin, retained=False)
             await session.subscribe(topics["set/#"], self._hear_command)
             await self._meet_neighbours(session)
@@ -113,11 +113,11 @@ class Bridge:
                 published.pop(topics["availability"], None)
                 published.pop(topics["state"], None)
             to_retain = self._to_retain(topics, plays)
-            games = set(self._titles)
-            if gone := sorted(self._announced - games):
+            sensors = optional_sensors(self._cabinet.state())
+            if gone := sorted(self._announced - sensors):
                 await session.retain(topics.discovery, self._describe(topics, gone))
                 published.pop(topics.discovery, None)
-            self._announced = games
+            self._announced = sensors
             for topic, payload in to_retain.items():
                 if published.get(topic) != payload:
                     # A broker that loses power sends no will, so "online" must lapse by itself.
@@ -142,9 +142,10 @@ class Bridge:
         return {game["name"]: game["title"] for game in self._cabinet.games if not game["lacking"]}
 
     def _describe(self, topics: Topics, gone: Sequence[str] = ()) -> bytes:
-        chosen = self._cabinet.state().game
+        state = self._cabinet.state()
+        chosen = state.game
         choices = [g["name"] for g in self._cabinet.games if g["offered"] or g["name"] == chosen]
-        return encode(describe(topics, self._titles, choices, gone))
+        return encode(describe(topics, state, self._titles, choices, gone))
 
     def _problems(self, plays: PlayFeed) -> list[str]:
         twin = f"two cabinets are named {self._cabinet.name}; give one another name in its config"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 
 from funfair.daemon import VERSION
-from funfair.daemon.mqtt.messages import LONGEST_PROBLEM
+from funfair.daemon.mqtt.messages import LONGEST_PROBLEM, State
 from funfair.daemon.mqtt.topics import OFFLINE, ONLINE, Topics
 
 ONLINE_SECONDS = 25  # how long one "online" counts for
@@ -13,12 +13,22 @@ LOUDEST = 30
 Component = dict[str, object]
 
 
+def optional_sensors(state: State) -> set[str]:
+    """The keys of those that a change of the config can take away."""
+    counts = () if state.credits is None else ("credits", "coins")
+    return {*counts, *(f"best_{game}" for game in state.bests)}
+
+
 def describe(
-    topics: Topics, titles: Mapping[str, str], choices: Sequence[str], gone: Iterable[str] = ()
+    topics: Topics,
+    state: State,
+    titles: Mapping[str, str],
+    choices: Sequence[str],
+    gone: Iterable[str] = (),
 ) -> object:
     """`titles` are those of the games that have a best score, and `choices` can be selected.
 
-    Home Assistant keeps an entity that is merely left out, so games that are `gone` are named.
+    Home Assistant keeps an entity that is merely left out, so sensors that are `gone` are named.
     """
 
     def entity(platform: str, name: str, **more: object) -> Component:
@@ -69,6 +79,17 @@ def describe(
         "open": control("switch", "open", "'ON' if value_json.open else 'OFF'", icon="mdi:store"),
         "stop": entity("button", "Stop", command_topic=topics["set/stop"], icon="mdi:stop"),
     }
+    if state.credits is not None:
+        components["credits"] = reading(
+            "sensor", "Credits", "value_json.credits", icon="mdi:ticket"
+        )
+        components["coins"] = reading(
+            "sensor",
+            "Coins taken",
+            "value_json.coins",
+            state_class="total_increasing",
+            icon="mdi:cash-multiple",
+        )
     for game, title in titles.items():
         best = f"value_json.bests.get({json.dumps(game)})"
         components[f"best_{game}"] = reading("sensor", f"Best {title}", best, icon="mdi:trophy")
@@ -83,5 +104,5 @@ def describe(
             "sw_version": VERSION,
         },
         "origin": {"name": "Funfair", "sw_version": VERSION},
-        "components": components | {f"best_{game}": {"platform": "sensor"} for game in gone},
+        "components": components | {key: {"platform": "sensor"} for key in gone},
     }

@@ -54,6 +54,8 @@ class Follower:
         problems = dict.fromkeys((*own_problems, *troubles(status)))  # the status repeats our own
         return State(
             **{key: status[key] for key in same},
+            credits=status.get("credits"),
+            coins=status.get("coins"),
             problems=list(problems)[: messages.MOST_PROBLEMS],
             bests={game["name"]: game["best"] for game in self.games if not game["lacking"]},
         )

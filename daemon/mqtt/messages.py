@@ -43,6 +43,8 @@ class State(Message):
     plays_today: Whole
     problems: Annotated[list[str], Meta(max_length=MOST_PROBLEMS)]
     bests: Annotated[dict[str, Whole | None], Meta(max_length=MOST_GAMES)]
+    credits: Whole | None = None
+    coins: Whole | None = None
 
     def __post_init__(self) -> None:
         self.version, self.game, self.phase, self.screen = map(

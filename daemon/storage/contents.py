@@ -42,6 +42,7 @@ PARTS = (
     Part(CONFIG, beside_config=True),
     Part(SCORES),
     Part(CALIBRATION),
+    Part("credits.json"),
     Part("overrides.json"),
     Part("games.txt", beside_config=True),
     Part(SOUNDS, beside_config=True, files="*", key=("devices", "mp3", "folder")),

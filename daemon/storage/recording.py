@@ -5,11 +5,11 @@ import os
 import re
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import PIL
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from funfair.daemon import VERSION
 from funfair.daemon.storage.disk import Disk
@@ -21,7 +21,9 @@ from funfair.games.kit import Event, Wiring
 log = logging.getLogger(__name__)
 
 FORMAT = "funfair-recording"
-FORMAT_VERSION = 3  # 2 had no languages, and in 1 the one digest covered the pictures too
+FORMAT_VERSION = (
+    3  # 2 had no language or time limit, and in 1 the one digest covered the pictures too
+)
 CHECKPOINT_SECONDS = 1.0
 # An SD card wears with each write, so a play is saved in few and large pieces.
 WRITE_SECONDS = 30.0
@@ -48,6 +50,7 @@ class Header(Struct, kw_only=True):
     best: int | None
     readings: list[Any]
     language: str = "en"
+    max_play_seconds: Annotated[float, Meta(gt=0)] | None = None
     preset: tuple[str, str] | None = None
     """For a preset, the game that it is based on and its title: so a replay needs no config."""
 
@@ -114,6 +117,7 @@ class Recorder:
                 best=initial.best,
                 readings=list(map(as_recorded, initial.readings)),
                 language=initial.say.language,
+                max_play_seconds=initial.max_play_seconds,
                 preset=(base, initial.game.title) if (base := initial.game._based_on) else None,
             )
         )

@@ -133,6 +133,7 @@ def _parse_header(line: str, catalogue: Catalogue) -> tuple[InitialState, Header
         header.best,
         readings,
         header.rules_version,
+        max_play_seconds=header.max_play_seconds,
     )
     return initial, header
 

@@ -100,6 +100,9 @@ class Balloon(Game[BalloonSettings]):
         self._presenter.resume()
         self._go_on_if_clear()
 
+    def score_so_far(self) -> int | None:
+        return self.table.cards_played if self.table else None
+
     def details(self) -> dict[str, object]:
         table = self.table
         lost = table is not None and self.state in ("finale", "over")

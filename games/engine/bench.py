@@ -39,6 +39,7 @@ class Bench:
         best: int | None = None,
         strip_lengths: Mapping[str, int] | None = None,
         language: str = "en",
+        max_play_seconds: float | None = None,
     ) -> None:
         """Left out, `devices` is a matrix, digits, LEDs and sound, and all that the game needs.
 
@@ -55,7 +56,8 @@ class Bench:
         wiring = msgspec.structs.replace(wiring, strip_lengths=tuple((strip_lengths or {}).items()))
         self.now = 0.0
         self._host = _FakeHost(wiring, seed, best)
-        setup = Setup({"game": offer(game, chosen, wiring)}, "game", wiring)
+        offered = offer(game, chosen, wiring)._replace(max_play_seconds=max_play_seconds)
+        setup = Setup({"game": offered}, "game", wiring)
         if language != "en":
             setup = _translated(setup, language)
         self._engine = Engine(setup, self._host, lambda: self.now)

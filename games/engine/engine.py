@@ -4,6 +4,7 @@ import contextlib
 import logging
 import math
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -17,6 +18,7 @@ from funfair.games.engine.host import (
     UnknownGameError,
     WrongPhaseError,
 )
+from funfair.games.engine.lobby import captions
 from funfair.games.engine.lobby.closed_sign import Reopening
 from funfair.games.engine.lobby.covers import Notice
 from funfair.games.engine.output_set import Cover
@@ -27,6 +29,9 @@ from funfair.games.engine.scenes.idle import Blank, Title
 from funfair.games.engine.scenes.play import BY_REQUEST, Play
 from funfair.games.engine.scenes.scene import DEAF_SECONDS, Phase, Scene, ScreenName
 from funfair.games.engine.scenes.staff import OpeningHold
+
+if TYPE_CHECKING:
+    from funfair.games.engine.lobby.price_tag import PriceTag
 
 log = logging.getLogger("funfair.games")
 
@@ -53,6 +58,12 @@ class Engine:
         self.setup = setup
         self.host = host
         self.lobby = lobby
+        self.till = lobby.till if lobby else None
+        self._price_tag: PriceTag | None = None
+        if self.till:
+            from funfair.games.engine.lobby import price_tag
+
+            self._price_tag = price_tag.PriceTag(self.till)
         self.clock = clock
         self.runner = Runner(host, clock, on_run)
         self.game = self.wanted_game = setup.first_game
@@ -85,12 +96,9 @@ class Engine:
         self._settle()
 
     def start(self, player: str | None = None, seed: int | None = None) -> None:
-        self._require("start", "idle", "over")
-        if not self.is_open:
-            raise WrongPhaseError("the cabinet is closed; `funfair open` opens it")
-        self._require_devices()
-        self.enter(Play(self, player, self.host.next_seed() if seed is None else seed))
-        self._settle()
+        """It costs no credits."""
+        self._require_a_start()
+        self._begin_play(player, seed)
 
     def pause(self) -> None:
         self._require("pause", "playing")
@@ -133,6 +141,8 @@ class Engine:
         self._settle()
 
     def shut_down(self) -> None:
+        if self.till:
+            self.till.settle(refund=True)
         self.stop()
         self.enter(Blank(self))
 
@@ -157,6 +167,16 @@ class Engine:
 
     def devices_changed(self) -> None:
         self._settle()
+
+    def credits_changed(self) -> None:
+        """It wakes the cabinet, as a press does, but keeps no play or staff menu going."""
+        if self._price_tag:
+            self._price_tag.credits_changed(self.clock())
+            if self.screen in ("title", "closed"):
+                self.touched_at = self.clock()
+            elif self.screen in ("attract", "blank"):
+                self._scene.heard(Press("coin"))
+            self._settle()
 
     def best_changed(self) -> None:
         if self.screen == "title" and self.run and self.run.best != self.host.best(self.game):
@@ -199,7 +219,11 @@ class Engine:
 
     def caption(self, details: bytes) -> str:
         """What the screens show, in sentences. `details` is what `details()` has just given."""
-        return self._scene.caption(self._cover, msgspec.json.decode(details))
+        caption = self._scene.caption(self._cover, msgspec.json.decode(details))
+        if self._price_tag:
+            say = self.setup.translators[self.language]
+            return captions.joined(caption, self._price_tag.caption(self._scene, say))
+        return caption
 
     # What the scenes call.
 
@@ -208,6 +232,13 @@ class Engine:
         self._scene = scene
         scene.begin()
         self._follow_phase()
+
+    def start_by_button(self) -> None:
+        self._require_a_start()
+        if self.till and self._price_tag and not self.till.charge():
+            self._price_tag.start_refused(self.clock())
+        else:
+            self._begin_play(None, None)
 
     def show_title(self, muted: bool = False, notice: Notice | None = None) -> None:
         self.enter(Title(self, muted, notice) if self.is_open else Closed(self))
@@ -280,11 +311,15 @@ class Engine:
             scene.follow()
         self._follow_phase()
         now = self.clock()
-        self._cover, until = scene.covering(now)
+        shown, until = scene.covering(now)
+        self._cover = shown
+        if self._price_tag:
+            say = self.setup.translators[self.language]
+            shown, until = self._price_tag.over((shown, until), scene, say, now)
         self._cover_changes_at = max(until, now + 1e-6)
         if self.run is not None:
             self.run.outputs.light(scene.glow)
-            self.run.outputs.cover(self._cover)
+            self.run.outputs.cover(shown)
 
     def _follow_phase(self) -> None:
         if (phase := self._scene.phase) != self.phase:
@@ -293,6 +328,16 @@ class Engine:
                 self.deaf_until = self.clock() + DEAF_SECONDS
             fields = {"FUNFAIR_GAME": self.game, "FUNFAIR_PHASE": phase}
             log.info("%s is %s", self.game, phase, extra=fields)
+
+    def _begin_play(self, player: str | None, seed: int | None) -> None:
+        self.enter(Play(self, player, self.host.next_seed() if seed is None else seed))
+        self._settle()
+
+    def _require_a_start(self) -> None:
+        self._require("start", "idle", "over")
+        if not self.is_open:
+            raise WrongPhaseError("the cabinet is closed; `funfair open` opens it")
+        self._require_devices()
 
     def _require_devices(self) -> None:
         if trouble := self.trouble(self.game):

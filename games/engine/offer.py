@@ -20,6 +20,7 @@ class Offer(NamedTuple):
     on_select: bool
     translators: Mapping[str, Translator] = {"en": ENGLISH}
     """By language. Each knows this game's catalogue, and the cabinet's."""
+    max_play_seconds: float | None = None
 
     @property
     def title(self) -> str:

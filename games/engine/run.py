@@ -14,6 +14,7 @@ from funfair.games.core.ports import Sound
 from funfair.games.engine.directions import Directions
 from funfair.games.engine.offer import needs_of
 from funfair.games.engine.output_set import OutputSet
+from funfair.games.engine.time_limit import TimeLimit
 from funfair.games.engine.timers import RunTimer, TimerQueue
 from funfair.games.kit import ENGLISH, Game, GameSettings, Translator, Wiring
 
@@ -58,6 +59,13 @@ class InitialState(NamedTuple):
     rules_version: int | None = None
     """Left out, the game's own."""
     say: Translator = ENGLISH
+    max_play_seconds: float | None = None
+
+
+def _checked(score: int | None) -> int | None:
+    if score is not None and not (isinstance(score, int) and abs(score) < 2**53):
+        raise ValueError(f"a score is a whole number of up to 15 digits, not {score!r}")
+    return None if score is None else int(score)
 
 
 class RunHost(Protocol):
@@ -99,6 +107,10 @@ class Run:
         self.error: Exception | None = None
         self.player_seen_at = -math.inf
         self.may_clear_best = True
+        self.limit: TimeLimit | None = None
+        self.ran_out_of_time = False
+        self.was_held_up = False
+        """The player could not play at the last moment of the play, or cannot now."""
         self.broken_off: dict[Role, Exception] = {}
         """The game's screens that looped or called `exit`. They are not tried again."""
 
@@ -120,6 +132,10 @@ class Run:
     @property
     def now(self) -> float:
         return (self._paused_at if self.paused else self.at) - self._paused_seconds
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.limit.seconds_left if self.limit else None
 
     @property
     def paused(self) -> bool:
@@ -159,10 +175,9 @@ class Run:
 
     def finish(self, outcome: str, score: int | None = None) -> None:
         check.text(outcome := str(outcome), "an outcome")
-        if score is not None and not (isinstance(score, int) and abs(score) < 2**53):
-            raise ValueError(f"a score is a whole number of up to 15 digits, not {score!r}")
+        score = _checked(score)
         if self.is_live:
-            self.result = Result(outcome, None if score is None else int(score))
+            self.result = Result(outcome, score)
             self._finished_at = self.at
             self.outputs.playing = False
 
@@ -184,6 +199,8 @@ class Run:
             getattr(self.game, role)()
 
         self._role = role
+        if self.is_live and (seconds := self.initial.max_play_seconds):
+            self.limit = TimeLimit(self, seconds, self._time_up)
         self.outputs.playing = self.is_live
         if role in self.broken_off:
             self.error = self.broken_off[role]
@@ -197,7 +214,7 @@ class Run:
 
     @property
     def open(self) -> bool:
-        """False once it has been stopped or has raised. Then the game is called no more."""
+        """False once it has been stopped, run out of time or raised. Then it is called no more."""
         return self.outputs.open
 
     @property
@@ -281,6 +298,10 @@ class Run:
     def _call(self, action: Callable[[], object]) -> None:
         if self.open:
             self._ask(action, None)
+            if self.is_live:
+                self.was_held_up = self.game._is_held_up is True
+            if self.limit:
+                self.limit.hold(self.was_held_up or not self.is_live)
             because, self._pause_wanted = self._pause_wanted, None
             if because is not None:
                 self._pause(because)
@@ -305,11 +326,18 @@ class Run:
         self._end("error")
         log.error("%s raised, and was ended", self.initial.name, exc_info=error)
 
-    def _end(self, outcome: str) -> None:
+    def _time_up(self) -> None:
+        self._host.halt()
+        score = _checked(self.game.score_so_far())
+        if self.is_live:
+            self.ran_out_of_time = True
+            self._end("time_up", score)
+
+    def _end(self, outcome: str, score: int | None = None) -> None:
         self._host.halt()
         self.outputs.playing = False
         if self.is_live:
-            self.result = Result(outcome)
+            self.result = Result(outcome, score)
             self.outputs.held_back = Sound
             self._call(lambda: self.game.stop())
         self.outputs.open = False

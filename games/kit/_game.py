@@ -116,7 +116,23 @@ class Game(Generic[S]):
         """The notice has gone."""
 
     def stop(self) -> None:
-        """The play ends before its `finish`: it was stopped or abandoned, or it raised."""
+        """The play ends before its `finish`: stopped, abandoned, out of time, or it raised."""
+
+    def score_so_far(self) -> int | None:
+        """The score that is stored if the cabinet's time limit ends the play now.
+
+        This one gives `self.score`, or else the `score` in `details`. Where the lowest score wins
+        it gives None, since a play that was not finished would be a record.
+        """
+        if self.lowest_score_wins:
+            return None
+        score = self.score if hasattr(self, "score") else self.details().get("score")
+        return score if isinstance(score, int) else None
+
+    @property
+    def _is_held_up(self) -> bool:
+        """Its player cannot play, and is not to blame. That time is not counted, nor paid for."""
+        return False
 
     def details(self) -> dict[str, object]:
         """What `funfair status` shows, as JSON values. Never a secret.

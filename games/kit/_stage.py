@@ -62,6 +62,10 @@ class Stage(Protocol):
         """Seconds since the start, not counting pauses."""
 
     @property
+    def seconds_left(self) -> float | None:
+        """Until the cabinet's `max_play_seconds` ends the play. None if there is no limit."""
+
+    @property
     def paused(self) -> bool: ...
 
     @property

@@ -18,6 +18,7 @@ from funfair.games.kit.screens import Line
 __all__ = ["Computer", "Duel", "DuelSettings", "Message"]
 
 _OFFER_COMPUTER_SECONDS = 15.0
+_TOGETHER_SECONDS = 2.0  # two cabinets with the same time limit reach it within this
 _WAITING = {"link": peer.WaitingOnLink, "network": peer.WaitingOnNetwork}
 
 
@@ -230,6 +231,11 @@ class Duel(Game[_S]):
             "peer_waits_for": self.waiting_peer.game,
         }
 
+    @property
+    def _is_held_up(self) -> bool:
+        cabinet = self.__cabinet
+        return bool(cabinet and (self.first is None or cabinet.silent or cabinet.paused))
+
     # The duel's own.
 
     @classmethod
@@ -293,7 +299,11 @@ class Duel(Game[_S]):
             case peer.PeerSilent(_, silent):
                 cabinet.set_silent(silent)
             case peer.PeerLeft(_, how):
-                self.__part(f"the opponent has {how}")
+                left = self.stage.seconds_left
+                if self.first is not None and left is not None and left < _TOGETHER_SECONDS:
+                    self.__leave()  # its time was up, and so this play's is about to be
+                else:
+                    self.__part(f"the opponent has {how}")
 
     def __begin(self, first: bool) -> None:
         if self.computer_offered:
@@ -326,7 +336,9 @@ class Duel(Game[_S]):
         self.enter("opponent_left")
         self.stage.mp3.stop()
         self.__beep("G4:2 E4:2 C4:3", 0.08)
-        self.stage.finish("opponent_left")
+        # The rival's time may have run out, which must not cost this player their score.
+        is_timed = self.stage.seconds_left is not None and self.first is not None
+        self.stage.finish("opponent_left", self.score_so_far() if is_timed else None)
 
     def __leave(self) -> None:
         self.__left_at = self.stage.now  # so that the result is the first of the lines to show

@@ -65,6 +65,9 @@ class SimonClassic(Game[ClassicSettings]):
             self._show_sequence()
             self._console.refresh()
 
+    def score_so_far(self) -> int | None:
+        return self._longest or None
+
     def details(self) -> dict[str, object]:
         return {
             "state": self.state,

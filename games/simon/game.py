@@ -69,6 +69,9 @@ class Simon(Duel[SimonSettings]):
             self._play_back(self.state, self._console.playback)
             self.refresh()
 
+    def score_so_far(self) -> int | None:
+        return self.side.longest or None
+
     def details(self) -> dict[str, object]:
         side = self.side
         return super().details() | {

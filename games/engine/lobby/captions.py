@@ -94,6 +94,7 @@ def result(outcome: str, score: int | None) -> str:
         "lost": "Bad luck!",
         "drawn": "A draw!",
         "finished": "Game over!",
+        "time_up": "Time is up!",
         "opponent_left": "Your rival has left.",
     }.get(outcome, f"{own[:1].upper()}{own[1:]}!")
     return joined(verdict, "" if score is None else f"Score: {score}.")

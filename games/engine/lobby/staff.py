@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from funfair.games.engine.lobby import checkup
 from funfair.games.engine.lobby.picture import Picture
-from funfair.games.kit import LARGE, SMALL, Canvas, Stage
+from funfair.games.engine.till import Till
+from funfair.games.kit import LARGE, SMALL, Canvas, Stage, phrase
 from funfair.games.kit.colours import BLUE, GREEN, GREY, WHITE, YELLOW, dim
 
 VOLUMES = (0, 5, 10, 15, 20, 25, 30)
@@ -16,6 +17,10 @@ NUDGES = {"red": -1, "blue": 1}
 
 
 class Controls(Protocol):
+    @property
+    def till(self) -> Till | None:
+        """None if plays are free."""
+
     @property
     def volume(self) -> int: ...
 
@@ -77,6 +82,7 @@ class Menu:
         if stage.wiring.devices & {"buzzer", "mp3"}:
             tests.append(self._test("sound test", lambda step: checkup.sound(stage, track, step)))
         self._items = [
+            *(_items_of(controls.till) if controls.till else ()),
             Item("volume", lambda: str(controls.volume), "change", self._change_volume),
             Item("brightness", lambda: f"{controls.brightness_percent}%", "change", self._dim),
             Item("devices", self._health, "next", self._next_device),
@@ -158,6 +164,13 @@ class Menu:
 
     def _exit(self, _way: int) -> None:
         self.closed = True
+
+
+def _items_of(till: Till) -> list[Item]:
+    return [
+        Item(phrase("credits"), lambda: str(till.credits), phrase("add one"), till.add),
+        Item(phrase("coins taken"), lambda: str(till.coins)),
+    ]
 
 
 def _step(choices: Sequence[int], value: int, way: int) -> int:

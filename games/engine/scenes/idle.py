@@ -68,7 +68,7 @@ class Title(Scene):
     def pressed(self, button: str) -> None:
         engine, self._notice = self.engine, None
         if button == "start":
-            engine.start()
+            engine.start_by_button()
         elif button == "select" and (following := self._next_game()):
             engine.game = engine.wanted_game = following
             engine.show_title()

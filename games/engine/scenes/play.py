@@ -7,7 +7,7 @@ from funfair.games.core.ports import Port
 from funfair.games.engine.directions import Directions
 from funfair.games.engine.glow import PLAYING, WON, of_result
 from funfair.games.engine.host import LobbyHost
-from funfair.games.engine.lobby import captions, initials
+from funfair.games.engine.lobby import captions, initials, time_left
 from funfair.games.engine.lobby.boards import BoardPicture
 from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.covers import Banner, Notice, ResultCard
@@ -54,7 +54,7 @@ class Play(Scene):
         self._seed = seed
         self._offer = engine.setup.games[engine.game]
         self._ended_at = self._initials_at = math.inf
-        self._air_waits = False
+        self._air_waits = self._has_warned = False
 
     def begin(self) -> None:
         engine = self.engine
@@ -74,7 +74,7 @@ class Play(Scene):
             case "over", "start" | "select" if self._initials_at < math.inf:
                 self._initials_at = self.engine.clock()  # skip the ending, but not the signing
             case "over", "start":
-                self.engine.start()
+                self.engine.start_by_button()
             case "over", "select":
                 self.engine.show_title()
             case "playing" | "over", _:
@@ -93,13 +93,20 @@ class Play(Scene):
             self.heard(Paused(f"{trouble.device} is down"))
         if run.result is None:
             self.phase = "paused" if run.paused else "playing"
+            if self._last_seconds[0] is not None and not self._has_warned:
+                self._has_warned = True
+                self.beep(time_left.WARNING)
             return
         engine.note_error(engine.game, "start", run.error)
         if self.phase != "over":
             self._end(run.result)
         self._wait_for_the_ending()
-        if not run.open:
+        if not (run.open or run.ran_out_of_time):
             engine.show_title(muted=True, notice=AFTERWARDS.get(run.result.outcome))
+
+    @property
+    def invites_a_play(self) -> bool:
+        return self.phase == "over" and self._initials_at == math.inf
 
     @property
     def due(self) -> float:
@@ -117,13 +124,18 @@ class Play(Scene):
 
     def covering(self, now: float) -> Covering:
         if (result := self._run.result) is not None:
-            return UNCOVERED if self._offer.game.shows_result else self._result_card(result, now)
+            shows_own = self._offer.game.shows_result and not self._run.ran_out_of_time
+            return UNCOVERED if shows_own else self._result_card(result, now)
         due = self.due
         countdown_from = due - min(COUNTDOWN_SECONDS, self._patience / 2)
         left = math.ceil(due - now - 1e-6) if now >= countdown_from else None
         until = countdown_from if left is None else due - left + 1
         if self.phase == "paused":
             return self._pause_notice(left), until
+        seconds, changes_in = self._last_seconds
+        until = min(until, now + changes_in)
+        if seconds is not None:
+            return time_left.warning(seconds, self._warning_seconds, self._run.initial.say), until
         if left is not None:
             caption = captions.countdown(left)
             return Banner(f"play on? {left}", words=f"End {left}", caption=caption), until
@@ -140,6 +152,8 @@ class Play(Scene):
         if isinstance(cover, Notice):
             return captions.joined(cover.caption, captions.whose_turn(details))
         news = cover.caption if isinstance(cover, Banner) else ""
+        if (seconds := self._last_seconds[0]) is not None:
+            news = time_left.caption(seconds, self._warning_seconds, self._run.initial.say)
         return captions.joined(news, captions.playing(details, self.engine.setup.games))
 
     @property
@@ -147,8 +161,34 @@ class Play(Scene):
         setup = self.engine.setup
         return setup.pause_seconds if self.phase == "paused" else setup.abandon_seconds
 
+    @property
+    def _warning_seconds(self) -> int:
+        return time_left.warning_seconds(self._offer.max_play_seconds or 0)
+
+    @property
+    def _last_seconds(self) -> tuple[int | None, float]:
+        """The whole seconds that are left, once they are few, and how soon that changes."""
+        limit = self._run.limit
+        if limit is None or limit.ends_at == math.inf or self._run.paused:
+            return None, math.inf
+        left = limit.ends_at - self._run.now
+        if (whole := max(1, math.ceil(left - 1e-5))) > self._warning_seconds:
+            return None, left - self._warning_seconds
+        return whole, left - whole + 1
+
+    def _was_broken(self, result: Result) -> bool:
+        """By the game or the hardware, or for want of a rival, and so not by its player."""
+        engine = self.engine
+        could_not_play = self._run.was_held_up or engine.trouble(engine.game) is not None
+        is_given_up = result.outcome in ("stopped", "abandoned", "opponent_left")
+        return self._run.error is not None or (could_not_play and is_given_up)
+
     def _end(self, result: Result) -> None:
         engine, lobby = self.engine, self.engine.lobby
+        if engine.till:
+            engine.till.settle(refund=self._was_broken(result))
+        if self._run.ran_out_of_time:
+            self.beep(time_left.TIME_UP)
         engine.host.play_ended(self._run, result)
         self.phase, self._ended_at = "over", engine.clock()
         self.glow = of_result(result.outcome, self._is_new_best(result))
@@ -211,7 +251,11 @@ class Initials(Scene):
             engine.runner.run.outputs.held_back = Port
         engine.host.listen(initials.INPUTS)
         engine.deaf_until = self.since + DEAF_SECONDS
-        self._beep(initials.ASKING)
+        self.beep(initials.ASKING)
+
+    @property
+    def invites_a_play(self) -> bool:
+        return self._signed_at is not None
 
     def leave(self) -> None:
         if self._signed_at is None and self._entry.name:
@@ -221,7 +265,7 @@ class Initials(Scene):
         if self._signed_at is None:
             super().pressed(button)
         elif button == "start":
-            self.engine.start()
+            self.engine.start_by_button()
         elif button == "select":
             self.engine.show_title()
 
@@ -240,7 +284,7 @@ class Initials(Scene):
             if isinstance(event, Release) or (was_leaning and not self._directions.leaning):
                 entry.let_go()
             return
-        self._beep(initials.SIGNED if entry.complete else initials.CLICK)
+        self.beep(initials.SIGNED if entry.complete else initials.CLICK)
         if entry.complete:
             self.leave()
             self._signed_at = now
@@ -278,10 +322,6 @@ class Initials(Scene):
         entry = self._entry
         letter = None if entry.complete else entry.letter
         return with_more(super().details(), initials=entry.name, letter=letter)
-
-    def _beep(self, notes: tuple[tuple[float, float], ...]) -> None:
-        if (buzzer := self.engine.host.drivers.get("buzzer")) is not None:
-            buzzer.play(notes)
 
 
 def _what_next(engine: Director, details: Details, instead: str = "") -> str:

@@ -1,7 +1,7 @@
 """What the engine's states share. Each is one value of `screen` in the status."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import ClassVar, Literal, Protocol
 
 import msgspec
@@ -16,6 +16,7 @@ from funfair.games.engine.lobby.posters import Backdrop
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.run import InitialState, Role, Run
 from funfair.games.engine.runner import Runner
+from funfair.games.engine.till import Till
 
 Phase = Literal["idle", "playing", "paused", "over"]
 ScreenName = Literal["title", "attract", "game", "initials", "staff", "closed", "blank"]
@@ -32,6 +33,8 @@ class Director(Protocol):
     setup: Setup
     host: Host
     lobby: LobbyHost | None
+    till: Till | None
+    """None if plays are free."""
     runner: Runner
     clock: Callable[[], float]
     game: str
@@ -51,7 +54,7 @@ class Director(Protocol):
 
     def show_title(self, muted: bool = False, notice: Notice | None = None) -> None: ...
 
-    def start(self) -> None: ...
+    def start_by_button(self) -> None: ...
 
     def resume(self) -> None: ...
 
@@ -80,6 +83,11 @@ class Scene:
 
     def leave(self) -> None:
         """Another is about to."""
+
+    @property
+    def invites_a_play(self) -> bool:
+        """Whether this is a place to say what a play costs."""
+        return self.screen in ("title", "attract")
 
     @property
     def due(self) -> float:
@@ -118,6 +126,11 @@ class Scene:
 
     # What a subclass may use.
 
+    def beep(self, notes: Sequence[tuple[float, float]]) -> None:
+        """The cabinet's own sound, which is no part of a recording."""
+        if (buzzer := self.engine.host.drivers.get("buzzer")) is not None:
+            buzzer.play(notes)
+
     def new_run(self, game: str, role: Role, seed: int | None = None) -> Run:
         """Put a run of the game in the place of any other. It has not begun."""
         engine = self.engine
@@ -127,7 +140,9 @@ class Scene:
         initial = InitialState(
             game, offer.game, offer.settings, setup.wiring, seed, host.best(game), readings
         )
-        initial = initial._replace(say=offer.translators[engine.language])
+        initial = initial._replace(
+            say=offer.translators[engine.language], max_play_seconds=offer.max_play_seconds
+        )
         run = engine.runner.replace(initial, digests=role == "start")
         unused: Collection[str] = {"matrix", "lcd"} - set(offer.devices)
         if setup.attract_seconds is None:
