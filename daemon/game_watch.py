@@ -14,8 +14,11 @@ LOOK_MILLISECONDS = 250
 
 
 class GameWatch:
-    def __init__(self, paths: Sequence[Path], reload: Callable[[], Future[None]]) -> None:
-        """Make it before the games are loaded, so that no save is missed."""
+    def __init__(self, paths: Sequence[Path], reload: Callable[[list[str]], Future[None]]) -> None:
+        """Make it before the games are loaded, so that no save is missed.
+
+        `reload` is given the names of the games that were saved.
+        """
         self._paths = paths
         self._reload = reload
         self._seen = fingerprint(paths)
@@ -44,4 +47,5 @@ class GameWatch:
         ):
             is_free = reloading is None or reloading.done()
             if is_free and (now := fingerprint(self._paths)) != self._seen:
-                self._seen, reloading = now, self._reload()
+                saved = [name for name, content in now if (name, content) not in self._seen]
+                self._seen, reloading = now, self._reload(saved)

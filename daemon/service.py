@@ -9,7 +9,7 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any
@@ -163,22 +163,25 @@ class Service:
     def _reload_soon(self) -> Future[None]:
         return self._main.submit(self._reload)
 
-    def _saved(self) -> Future[None]:
+    def _saved(self, names: list[str]) -> Future[None]:
         def reload() -> None:
             try:
-                self._reload()
+                self._reload(names)
             except ConfigError as error:  # no caller is there to be told
                 warnings = [f"the game was not reloaded: {each}" for each in error.args]
                 self.cabinet.config = self.cabinet.config._replace(warnings=warnings)
 
         return self._main.submit(reload)
 
-    def _reload(self) -> None:
+    def _reload(self, saved: Sequence[str] = ()) -> None:
+        """A game that was `saved` comes up, since its author wants to try it."""
         try:
             config = self._load_config()
         except ConfigError as error:
             log.error("not reloaded, and the running config stays: %s", error)
             raise
+        if first := next((name for name in saved if name in config.setup.games), None):
+            config = config._replace(setup=config.setup._replace(first_game=first))
         self._notify(f"RELOADING=1\nMONOTONIC_USEC={time.monotonic_ns() // 1000}")
         try:
             if not self._end_play("reloading its config", RUNAWAY_SECONDS):

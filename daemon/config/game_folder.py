@@ -62,9 +62,9 @@ def add_games(catalogue: Catalogue, given: Sequence[Path], folder: Path | None) 
             game._owners_title = f"{game.title} ({name})"
 
 
-def fingerprint(given: Iterable[Path]) -> list[object]:
-    """It changes when any of these games is saved, added or taken away."""
-    return [file.fingerprint() for place in given for file in _find(place, [])]
+def fingerprint(given: Iterable[Path]) -> list[tuple[str, object]]:
+    """Each file's name as a game, with what changes when it is saved."""
+    return [(file.name, file.fingerprint()) for place in given for file in _find(place, [])]
 
 
 def _takes_name(file: GameFile, catalogue: Catalogue, is_given: bool) -> bool:

@@ -69,6 +69,7 @@ class Scores:
         self._unwritten: list[Change] = []  # only the disk's thread takes from it
         self._signable: deque[AddedPlay] = deque(maxlen=MOST_SIGNABLE)
         self._day_read: date | None = None
+        self._games_read: Mapping[str, bool] = {}
         self._edition_read: object = None
         self._problems: dict[str, str | None] = dict.fromkeys(("file", "lost", "damage", "cells"))
         self._lost = 0
@@ -237,7 +238,8 @@ class Scores:
         if self._retry is not None:
             self._retry.cancel()
         try:
-            if self._day_read != self._boards.day:  # first, since a read-only disk allows no more
+            # First, since a read-only disk allows no more. A reload may have brought new games.
+            if self._day_read != self._boards.day or self._games_read != self._lowest_wins:
                 self._read()
             self._write()
             if self._edition_read != self._file.read(lambda: self._file.edition):
@@ -266,8 +268,9 @@ class Scores:
                 change.stored = True
 
     def _read(self) -> None:
+        games = dict(self._lowest_wins)
         boards, edition = self._file.read(
-            lambda: (self._read_boards(list(self._lowest_wins), BOARD_PLACES), self._file.edition)
+            lambda: (self._read_boards(list(games), BOARD_PLACES), self._file.edition)
         )
         shown = self._unwritten.copy()
         for change in shown:
@@ -279,7 +282,7 @@ class Scores:
             self._changes += 1
         if edition != self._edition_read:
             self._inspect()
-        self._day_read, self._edition_read = boards.day, edition
+        self._day_read, self._games_read, self._edition_read = boards.day, games, edition
         self._on_read()
 
     def _read_boards(self, games: Sequence[str], places: int) -> Boards:

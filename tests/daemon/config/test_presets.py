@@ -46,6 +46,17 @@ def test_a_preset_has_its_own_board_and_replays_without_the_config(tmp_path):
         assert replayed.output.startswith("long: the outputs are identical")
 
 
+def test_a_preset_that_a_reload_brings_back_has_its_old_best(tmp_path):
+    with installed(sprint=Sprint):
+        with Rig(tmp_path, "funfair", "games.long.based_on=sprint", "game=long") as rig:
+            rig.do("start")
+            rig.wait(2)
+        with Rig(tmp_path, "funfair") as rig:
+            rig.cabinet.configure(load("games.long.based_on=sprint"))
+            rig.result_of(rig.cabinet.open())
+            assert rig.cabinet.scores.bests == {"long": 100}
+
+
 def test_its_title_is_on_the_title_screen_and_in_attract_mode(tmp_path):
     with Rig(tmp_path, "funfair", EASY, 'offer=["maze", "maze-easy"]', "attract={}") as rig:
         rig.wait(1)
