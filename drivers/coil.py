@@ -31,10 +31,14 @@ class Coil(Load):
         self.longest_on_seconds = settings.max_pulse_ms / 1000
         self._duty = settings.max_duty_percent / 100
         self._end: Timer | None = None
+        self._pulses = 0
         self._warned: set[str] = set()
 
     def pulse(self, seconds: float) -> None:
         self.ask(lambda: self._pulse(seconds))
+
+    def view(self) -> dict[str, object]:
+        return {**super().view(), "pulses": self._pulses}
 
     def self_test(self, operator: Operator) -> None:
         operator.confirm(
@@ -75,6 +79,7 @@ class Coil(Load):
         if self.is_on or self.on_seconds + seconds > self.longest_on_seconds + NEGLIGIBLE_SECONDS:
             self._warn("a pulse was dropped, to keep within max_duty_percent")
         elif seconds and self.switch(True):
+            self._pulses += 1
             self._end = self.bus.call_later(
                 seconds, lambda: self.guard(self.switch_off), Priority.URGENT
             )

@@ -14,7 +14,6 @@ from funfair.daemon import paths
 from funfair.daemon.client.blocking import Client, ClientError
 from funfair.daemon.config.errors import EXIT_STATUS, ConfigError
 from funfair.daemon.escaping import printable
-from funfair.games.core.checks import suggest
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
@@ -39,6 +38,8 @@ def _chosen_config(
             return packaged[name.lower()]
         if not os.path.exists(name):
             with config_mistakes():
+                from funfair.games.core.checks import suggest  # `safe-off` must start fast
+
                 raise ConfigError.at(
                     name, f"no such file, and no such packaged config; {suggest(name, packaged)}"
                 )

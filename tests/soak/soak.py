@@ -31,6 +31,22 @@ CABINETS = {
     "funfair": ("address = 0x53", 'chip = "mpu6050"'),
     "tv": ("pin = 19", "pin = 20"),
 }
+# The TV's cabinet has pins to spare, so it gets these too.
+BOOTH = """
+[devices.bell]
+type = "coil"
+pin = 21
+[devices.pwm]
+[devices.flap]
+type = "servo"
+pin = "pwm.0"
+[devices.glow]
+type = "strip"
+[devices.roof]
+type = "strip"
+chip = "wled"
+host = "127.0.0.1"
+"""
 # The daemons get the unit's settings for glibc's malloc, since memory is what is measured.
 UNIT = (CONFIGS.parent / "systemd/funfair.service").read_text()
 ENVIRONMENT = PLUG_IN | dict(re.findall(r"^Environment=(MALLOC_\w+)=(.*)", UNIT, re.MULTILINE))
@@ -45,6 +61,10 @@ LEASE_SECONDS = 0.25
 LONGEST_PUMPING_SECONDS = 15
 FULLEST_PERCENT = 152  # the limit, and what a busy machine adds to it
 MOST_GROWTH_MIB = 2
+WLED_BACK_WITHIN_SECONDS = 6  # it never answers, so only a silence shows that it is back
+MOST_MILLIAMPS = 850
+SERVO_ENDS_US = (1000, 2000)
+MOST_COIL_DUTY = 0.11  # the limit, and what a busy machine adds to it
 
 
 class Soak:
@@ -53,6 +73,7 @@ class Soak:
         self.broker = broker
         self.chance = random.Random(seed)
         self.counts = Counter()
+        self.began = time.monotonic()
         self.slowest_return = 0.0
         self.fault = self.pests = None
         self.returning = {}  # when each device's fault ended
@@ -179,13 +200,17 @@ class Soak:
         assert not status["problems"], status["problems"]
         self.check_devices(status, asked_at)
         self.check_pump(status)
+        if self.daemon.config.stem == "tv" and self.chance.random() < 0.1:
+            self.check_booth()
         return status
 
     def check_devices(self, status, asked_at):
         down = [device for device in status["devices"] if device["state"] != "ok"]
         if self.fault is None:
             waited = asked_at - max(self.returning.values(), default=-math.inf)
-            assert not down or waited < BACK_WITHIN_SECONDS, f"not back: {down}, {self.returning}"
+            only_wled = [device["name"] for device in down] == ["roof"]
+            patience = WLED_BACK_WITHIN_SECONDS if only_wled else BACK_WITHIN_SECONDS
+            assert not down or waited < patience, f"not back: {down}, {self.returning}"
             if down:
                 self.slowest_return = max(self.slowest_return, waited)
             elif waited > BACK_WITHIN_SECONDS:
@@ -203,6 +228,18 @@ class Soak:
             assert not pump["on"], f"the pump is on outside a play: {status}"
             assert self.pump_at_rest in (None, pump["on_seconds"]), "the pump ran outside a play"
             self.pump_at_rest = pump["on_seconds"]
+
+    def check_booth(self):
+        bell, flap, *strips = map(self.daemon.get, ("bell", "flap", "glow", "roof"))
+        most_seconds = 0.1 + MOST_COIL_DUTY * (time.monotonic() - self.began)
+        assert bell["on_seconds"] < most_seconds, f"the coil is past its duty: {bell}"
+        low, high = SERVO_ENDS_US
+        assert flap["released"] or low - 3 <= flap["pulse_us"] <= high + 3, f"past an end: {flap}"
+        assert all(strip["peak_milliamps"] <= MOST_MILLIAMPS for strip in strips), "too bright"
+        self.counts["looks at the booth"] += 1
+        self.counts["most pulses of the coil"] = max(
+            bell["pulses"], self.counts["most pulses of the coil"]
+        )
 
     def allow_pump(self, game):
         if game in ("balloon", "careless"):
@@ -243,6 +280,7 @@ def soak(name, seed, minutes):
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         config = Path(shutil.copy(CONFIGS / f"{name}.toml", folder))
+        config.write_text(config.read_text() + BOOTH * (name == "tv"))
         flags = ("--seed", seed, "--set", "attract.after_seconds=2", *quick)
         daemon = stack.enter_context(Daemon(config, *flags, env=ENVIRONMENT, show_log=False))
         broker = stack.enter_context(Mosquitto(Path(folder)))

@@ -6,7 +6,7 @@ from functools import partial
 
 from funfair.games.core.ports import LoadPort
 from funfair.games.engine.output_set import port_of
-from funfair.games.kit import Canvas, Game, Needs, air, tune
+from funfair.games.kit import Canvas, Game, Needs, air, booth, tune
 
 
 def other_loads(wiring):
@@ -35,6 +35,10 @@ class Careless(Game):
         for name in other_loads(stage.wiring):
             period = stage.random.choice([0.03, 0.4])
             stage.every(period, partial(self.misuse, stage.output(name)), runs_on=True)
+        for name, kind in stage.wiring.types:
+            if kind in ("servo", "strip") and stage.random.random() < 0.7:
+                misuse = self.swing if kind == "servo" else self.dazzle
+                stage.every(0.1, partial(misuse, name), runs_on=True)
         self.inflate()
 
     show_title = show_demo = show_help = start
@@ -87,3 +91,11 @@ class Careless(Game):
         call = getattr(port, choice([name for name in dir(port) if name[0] != "_"]))
         with contextlib.suppress(ValueError):
             call(*(choice([0, 0.01, 0.04, 1, 3, 100]) for _ in inspect.signature(call).parameters))
+
+    def swing(self, name):
+        self.stage.device(name, booth.Servo).move(self.stage.random.uniform(-400, 400))
+
+    def dazzle(self, name):
+        choice = self.stage.random.choice
+        colour = choice([(255, 255, 255), tuple(self.stage.random.randbytes(3))])
+        self.stage.device(name, booth.Strip).show([colour] * choice([0, 1, 60, 5000]))

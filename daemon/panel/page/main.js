@@ -11,6 +11,7 @@ import { initials } from "./parts/initials.js";
 import { lcd } from "./parts/lcd.js";
 import { leds } from "./parts/leds.js";
 import { matrix } from "./parts/matrix.js";
+import { namedDevices } from "./parts/named_devices.js";
 import { notices } from "./parts/notices.js";
 import { pond } from "./parts/pond.js";
 import { prompt } from "./parts/prompt.js";
@@ -36,6 +37,7 @@ const PARTS = [
   lcd,
   pond,
   helm,
+  namedDevices,
   scores,
   devices,
   events,

@@ -1,0 +1,143 @@
+// The devices that an owner names: strips, servos, coils, and any type from another package.
+
+import { byId, html, inWords, setVariables, show, svg, write } from "../dom.js";
+
+const MOST_BULBS = 90; // a longer strip is drawn by a sample of its LEDs
+const STRUCK_MS = 160;
+
+const DRAWINGS = new Map([
+  ["strip", strip],
+  ["servo", servo],
+  ["coil", coil],
+]);
+
+export function namedDevices(cabinet) {
+  const strips = html("div", { id: "strips" });
+  const list = html("ul");
+  const shelf = html("section", { id: "shelf", class: "board", "aria-label": "Booth" }, list);
+  byId("cabinet").prepend(strips);
+  document.querySelector(".aside").prepend(shelf);
+  const drawn = new Map();
+  const followed = new Set();
+
+  function draw(name, { type, ...view } = {}) {
+    if (type && drawn.get(name)?.type !== type) {
+      drawn.get(name)?.element.remove();
+      const { picture, update } = (DRAWINGS.get(type) ?? keysAndValues)(inWords(name));
+      const label = html("b", {}, inWords(name));
+      const element = type === "strip" ? picture : html("li", {}, picture, label);
+      element.dataset.part = name;
+      (type === "strip" ? strips : list).append(element);
+      drawn.set(name, { type, element, update });
+    }
+    drawn.get(name)?.update(view);
+    tidy();
+  }
+
+  function tidy() {
+    for (const [name, { element }] of drawn) {
+      const device = cabinet.status.devices.find((each) => each.name === name);
+      if (device) element.dataset.state = device.state;
+      show(element, Boolean(device)); // a reload may have taken it away
+    }
+    show(strips, Boolean(strips.querySelector(":scope > :not([hidden])")));
+    show(shelf, Boolean(list.querySelector(":scope > :not([hidden])")));
+  }
+
+  cabinet.on("game", () => {
+    for (const { name } of cabinet.status.devices.filter(({ name }) => !followed.has(name))) {
+      followed.add(name);
+      cabinet.on(`output:${name}`, (view) => view.type && draw(name, view));
+      draw(name, cabinet.outputs[name]);
+    }
+    tidy();
+  });
+  tidy();
+}
+
+function strip(name) {
+  const picture = html("div", { role: "img", "aria-label": `The strip ${name}` });
+
+  function update({ colours }) {
+    const leds = colours.match(/.{6}/g);
+    const count = Math.min(leds.length, MOST_BULBS);
+    if (picture.children.length !== count) {
+      picture.replaceChildren(...Array.from({ length: count }, () => html("i")));
+    }
+    [...picture.children].forEach((bulb, place) => {
+      // The brightest of those that it stands for, so that a lone lit LED is never missed.
+      const [from, to] = [place, place + 1].map((at) => Math.floor((at * leds.length) / count));
+      const led = leds.slice(from, to).reduce((one, other) => (sum(other) > sum(one) ? other : one));
+      setVariables(bulb, { light: `color(srgb-linear ${levels(led).join(" ")})` });
+    });
+  }
+
+  return { picture, update };
+}
+
+const levels = (hex) => hex.match(/../g).map((pair) => parseInt(pair, 16) / 255);
+const sum = (hex) => levels(hex).reduce((total, level) => total + level);
+
+function servo(name) {
+  const picture = svg(
+    "svg",
+    { class: "servo", viewBox: "-40 -42 80 60", role: "img" },
+    svg("path", { class: "sweep", d: "M-35 0a35 35 0 0 1 70 0" }),
+    svg("rect", { x: -20, y: -6, width: 40, height: 22, rx: 4 }),
+    svg("path", { class: "arm", d: "M0 0h-29" }),
+    svg("circle", { r: 3 }),
+  );
+
+  function update({ degrees }) {
+    if (degrees !== null) setVariables(picture, { turn: `${degrees}deg` });
+    const where = degrees === null ? "released" : `at ${Math.round(degrees)} degrees`;
+    picture.setAttribute("aria-label", `The servo ${name} is ${where}`);
+  }
+
+  return { picture, update };
+}
+
+/** A pulse is over before the page could hear of it, so the plunger moves when the count does. */
+function coil(name) {
+  const picture = svg(
+    "svg",
+    { class: "coil", viewBox: "-40 -42 80 60", role: "img" },
+    svg("path", { class: "ring", d: "M-27-34l-7-4M-30-24h-8M27-34l7-4M30-24h8" }),
+    svg("path", { class: "bell", d: "M-21-20a21 19 0 0 1 42 0Z" }),
+    svg("path", { class: "arm", d: "M0 8v-17" }),
+    svg("rect", { x: -13, y: -2, width: 26, height: 18, rx: 4 }),
+  );
+  let [seen, timer] = [];
+
+  function update({ pulses }) {
+    if (pulses > seen) {
+      picture.classList.add("struck");
+      clearTimeout(timer);
+      timer = setTimeout(() => picture.classList.remove("struck"), STRUCK_MS);
+    }
+    seen = pulses;
+    picture.setAttribute("aria-label", `The coil ${name}. Pulses: ${pulses}`);
+  }
+
+  return { picture, update };
+}
+
+function keysAndValues() {
+  const picture = html("dl");
+
+  function update(view) {
+    const words = Object.entries(view).flatMap(([key, value]) => [inWords(key), inBrief(value)]);
+    if (picture.children.length !== words.length) {
+      picture.replaceChildren(...words.map((_, place) => html(place % 2 ? "dd" : "dt")));
+    }
+    words.forEach((text, place) => write(picture.children[place], text));
+  }
+
+  return { picture, update };
+}
+
+function inBrief(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "number") return String(Number(value.toFixed(2)));
+  return (typeof value === "string" ? value : JSON.stringify(value)).slice(0, 80);
+}
