@@ -96,7 +96,8 @@ class Strip(Driver):
         return ()
 
     def view(self) -> dict[str, object]:
-        return {"colours": self._lit.tobytes().hex(), "milliamps": self._milliamps}
+        colours = self._lit.point(self._levels).tobytes().hex()
+        return {"colours": colours, "milliamps": self._milliamps}
 
     def self_test(self, operator: Operator) -> None:
         operator.say("The strip turns red, then green, then blue.")

@@ -24,6 +24,7 @@ from bots import BOTS
 
 STATUS = b'{"method":"org.funfair.control.Status"}\0'
 NO_FILTER = "devices.buttons.filter_ms=0"
+LCD = ("devices.lcd.dc_pin=24",)
 LONG_MAZE = "games.maze.time_scale=10"
 # The probe pumps with no rests, and each of its plays ends with a vent.
 NO_LIMITS = (
@@ -200,6 +201,26 @@ def pump(folder, options):
         show(what, 1000 * p99(samples[key]), "ms", most, beside)
 
 
+def coil(folder, options):
+    bell = ("type=coil", "pin=21", "max_duty_percent=50")
+    settings = ("tv", "game=pulses", *LCD, *(f"devices.bell.{each}" for each in bell))
+    with funfair(folder, *settings, probe="pulses") as daemon, fifty_clients(daemon.socket):
+        errors = daemon.samples()["pulse_error"]
+    beside = f"median {1000 * median(errors):.2f} ms of {len(errors)}"
+    show("Error in a coil's pulse under load, p99", 1000 * p99(errors), "ms", 2, beside)
+
+
+def strip(folder, options):
+    def share(*keys):
+        glow = (f"devices.glow.{each}" for each in keys)
+        return 100 * probe(folder, "lights", "tv", "game=lights", *glow)["share"]
+
+    without = share()
+    for chip, *more in (["ws2812"], ["sk6812", "white=true"], ["wled", "host=127.0.0.1"]):
+        added = share("type=strip", "count=300", f"chip={chip}", *more) - without
+        show(f"300 LEDs at 60 fps, {chip}: share of a core", added, "%", 5, f"over {without:.1f} %")
+
+
 def state_with(plays, folder):
     """A play each minute until now. Simon's scores are mostly ties, and the maze's are not."""
     state = folder / str(plays)
@@ -267,6 +288,8 @@ PARTS = {
         maze,
         attract,
         pump,
+        coil,
+        strip,
         stored_plays,
         status,
         buses,

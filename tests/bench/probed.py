@@ -103,15 +103,15 @@ class Strokes(Game):
         self.stage.lcd.show(Canvas(LCD_SIZE, tuple(random.randbytes(3))).image)
 
 
-def pump_edges(cabinet):
-    wire, edges = wire_of(cabinet, "pump", "pin"), []
+def load_edges(cabinet, load="pump"):
+    wire, edges = wire_of(cabinet, load, "pin"), []
     follow = wire.on_level
     wire.on_level = lambda level: (edges.append(now()), follow(level))
     return wire, edges
 
 
 def on_times(cabinet):
-    _, edges = pump_edges(cabinet)
+    _, edges = load_edges(cabinet)
     cabinet.game.command(Engine.start).result()
     time.sleep(12)
     wanted = Strokes.percent / 100 * cabinet.config.devices["pump"].fill_seconds
@@ -125,7 +125,7 @@ def loaded(cabinet):
     samples = {"loaded_on_time_error": on_times(cabinet)["on_time_error"], "stop": []}
     cabinet.game.stop().result()
     Strokes.percent = 50
-    (pump, edges), stop = pump_edges(cabinet), wire_of(cabinet, "buttons", "stop")
+    (pump, edges), stop = load_edges(cabinet), wire_of(cabinet, "buttons", "stop")
     at_rest = stop.grounded
     for _ in range(100):
         cabinet.game.command(Engine.start).result()
@@ -144,6 +144,57 @@ def loaded(cabinet):
     return samples
 
 
+class Pulses(Strokes):
+    """Rings a bell, while it redraws the whole LCD."""
+
+    seconds = 0.01
+
+    @classmethod
+    def needs(cls, settings, wiring):
+        return Needs(devices=("bell", "lcd"))
+
+    def start(self):
+        self.stage.every(0.037, lambda: self.stage.output("bell").pulse(self.seconds))
+        self.stage.every(0.1, self.redraw)
+
+
+def pulses(cabinet):
+    _, edges = load_edges(cabinet, "bell")
+    cabinet.game.command(Engine.start).result()
+    time.sleep(20)
+    on_and_off = zip(edges[::2], edges[1::2], strict=False)
+    return {"pulse_error": [abs(off - on - Pulses.seconds) for on, off in on_and_off]}
+
+
+class Lights(Game):
+    """Makes a new frame of 300 LEDs 60 times a second, too bright for the strip's supply."""
+
+    title = "Lights"
+
+    @classmethod
+    def needs(cls, settings, wiring):
+        return Needs(uses=("glow",))
+
+    def start(self):
+        self.colours = [tuple(self.stage.random.randbytes(3)) for _ in range(300)]
+        self.stage.every(1 / 60, self.turn)
+
+    def turn(self):
+        self.colours.append(self.colours.pop(0))
+        if "glow" in self.stage.wiring.devices:
+            self.stage.output("glow").show(self.colours)
+
+
+def lights(cabinet):
+    if model := cabinet.hardware.models.get("glow"):  # its work is no part of the product's
+        model.transfer = model.send = lambda *_: b""
+    cabinet.game.command(Engine.start).result()
+    time.sleep(1)
+    began = time.process_time()
+    time.sleep(15)
+    return {"share": (time.process_time() - began) / 15}
+
+
 def run_with(scenario):
     run = Service.run
 
@@ -158,7 +209,8 @@ def run_with(scenario):
     Service.run = lambda service, _on_ready: run(
         service, threading.Thread(target=measure, args=[service.cabinet], daemon=True).start
     )
-    catalogue.BUILT_IN["strokes"] = "__main__:Strokes"
+    for game in ("Strokes", "Pulses", "Lights"):
+        catalogue.BUILT_IN[game.lower()] = f"__main__:{game}"
     main(sys.argv[2:])
 
 

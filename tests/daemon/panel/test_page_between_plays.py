@@ -50,6 +50,26 @@ class Broken(Game):
     def handle(self, event):
         if hasattr(event, "code"):
             raise ValueError(event.code)
+
+class Stall(Game):
+    title = "Stall"
+
+    @classmethod
+    def needs(cls, settings, wiring):
+        return Needs(devices=("bell", "flap", "tickets"))
+
+    def start(self):
+        self.stage.output("flap").move(90)
+        self.stage.output("tickets").dispense(2)
+        self.stage.every(0.1, lambda: self.stage.output("bell").pulse(0.01))
+"""
+BOOTH = """
+[devices]
+bell = { type = "coil", pin = 21 }
+pwm = {}
+flap = { type = "servo", pin = "pwm.0" }
+glow = { type = "strip" }
+tickets = { type = "dispenser", pin = 13, notch_pin = 12 }
 """
 
 
@@ -60,7 +80,8 @@ def config(tmp_path_factory):
     (about := folder / "walk-1.dist-info").mkdir()
     (about / "METADATA").write_text("Name: walk\nVersion: 1\n")
     (about / "entry_points.txt").write_text(
-        "[funfair.games]\nwalk = walk:Walk\nbroken = walk:Broken\n"
+        "[funfair.games]\nwalk = walk:Walk\nbroken = walk:Broken\nstall = walk:Stall\n"
+        "[funfair.devices]\ndispenser = ticket_dispenser:KIND\n"
     )
     write_config(path := folder / f"{MARKUP}.toml")
     return path
@@ -73,7 +94,8 @@ def write_config(path, top=""):
 
 @pytest.fixture(scope="module")
 def daemon(config):
-    with Daemon(config, env={"PYTHONPATH": str(config.parent)}) as daemon:
+    path = os.pathsep.join([str(config.parent), str(CONFIGS.parent / "docs/example/tickets")])
+    with Daemon(config, env={"PYTHONPATH": path}) as daemon:
         yield daemon
 
 
@@ -257,3 +279,23 @@ def test_it_outlives_its_panel_and_asks_for_a_token_that_is_wrong_or_has_changed
             expect(page.locator("#why")).to_have_text("The token has changed. Enter the new one.")
             sign_in(TOKEN[::-1])
             Visitor(page, daemon).choose("Simon")
+
+
+def test_it_draws_the_devices_that_the_owner_has_named(visitor, page, daemon, config):
+    config.write_text((CONFIGS / "tv.toml").read_text() + BOOTH)
+    try:
+        daemon.call("Reload")
+        daemon.call("Select", game="stall")
+        expect(page.get_by_label("The servo flap is at 0 degrees")).to_be_visible()
+        page.wait_for_function(
+            "() => document.querySelector('#strips canvas')?.getContext('2d')"
+            ".getImageData(0, 0, 1, 1).data[0] > 60"
+        )
+        daemon.call("Start")
+        expect(page.get_by_label("The servo flap is at 90 degrees")).to_be_visible()
+        page.wait_for_function("() => document.querySelector('.coil.struck')")
+        expect(page.locator("[data-part=tickets] dl")).to_contain_text("paid2")
+    finally:
+        write_config(config)
+        daemon.call("Reload")
+    expect(page.locator("#shelf")).to_be_hidden()

@@ -2,7 +2,8 @@
 
 import { byId, html, inWords, setVariables, show, svg, write } from "../dom.js";
 
-const MOST_BULBS = 90; // a longer strip is drawn by a sample of its LEDs
+const MOST_BULBS = 150; // on a longer strip, a bulb shows the brightest of several LEDs
+const UNLIT = 24;
 const STRUCK_MS = 160;
 
 const DRAWINGS = new Map([
@@ -29,9 +30,9 @@ export function namedDevices(cabinet) {
       element.dataset.part = name;
       (type === "strip" ? strips : list).append(element);
       drawn.set(name, { type, element, update });
+      tidy();
     }
-    drawn.get(name)?.update(view);
-    tidy();
+    if (type) drawn.get(name).update(view);
   }
 
   function tidy() {
@@ -47,7 +48,7 @@ export function namedDevices(cabinet) {
   cabinet.on("game", () => {
     for (const { name } of cabinet.status.devices.filter(({ name }) => !followed.has(name))) {
       followed.add(name);
-      cabinet.on(`output:${name}`, (view) => view.type && draw(name, view));
+      cabinet.on(`output:${name}`, (view) => draw(name, view));
       draw(name, cabinet.outputs[name]);
     }
     tidy();
@@ -55,28 +56,30 @@ export function namedDevices(cabinet) {
   tidy();
 }
 
+/** A canvas with one pixel for each bulb, since restyling as many elements is slow. */
 function strip(name) {
-  const picture = html("div", { role: "img", "aria-label": `The strip ${name}` });
+  const canvas = html("canvas", { height: 1 });
+  const picture = html("div", { role: "img", "aria-label": `The strip ${name}` }, canvas);
 
   function update({ colours }) {
-    const leds = colours.match(/.{6}/g);
-    const count = Math.min(leds.length, MOST_BULBS);
-    if (picture.children.length !== count) {
-      picture.replaceChildren(...Array.from({ length: count }, () => html("i")));
+    const levels = colours.match(/../g).map((pair) => parseInt(pair, 16));
+    const leds = levels.length / 3;
+    const image = new ImageData(Math.min(leds, MOST_BULBS), 1);
+    if (canvas.width !== image.width) {
+      canvas.width = image.width;
+      setVariables(canvas, { bulbs: image.width });
     }
-    [...picture.children].forEach((bulb, place) => {
-      // The brightest of those that it stands for, so that a lone lit LED is never missed.
-      const [from, to] = [place, place + 1].map((at) => Math.floor((at * leds.length) / count));
-      const led = leds.slice(from, to).reduce((one, other) => (sum(other) > sum(one) ? other : one));
-      setVariables(bulb, { light: `color(srgb-linear ${levels(led).join(" ")})` });
+    levels.forEach((level, at) => {
+      const bulb = 4 * Math.floor((Math.floor(at / 3) * image.width) / leds);
+      const onScreen = 255 * (level / 255) ** (1 / 2.2); // an LED's light is linear
+      image.data[bulb + (at % 3)] = Math.max(image.data[bulb + (at % 3)], onScreen, UNLIT);
+      image.data[bulb + 3] = 255;
     });
+    canvas.getContext("2d").putImageData(image, 0, 0);
   }
 
   return { picture, update };
 }
-
-const levels = (hex) => hex.match(/../g).map((pair) => parseInt(pair, 16) / 255);
-const sum = (hex) => levels(hex).reduce((total, level) => total + level);
 
 function servo(name) {
   const picture = svg(
