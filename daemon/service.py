@@ -39,6 +39,7 @@ from funfair.drivers.buses.stream import StreamGatekeeper
 log = logging.getLogger(__name__)
 
 FIRST_TRY_SECONDS = 8.0
+TITLE_TRIES = 4
 RUNAWAY_SECONDS = 4.0  # by then an endless loop has been broken off, or has been noted
 STEP_SECONDS = 1.5  # for each step of shutting down; a stuck thread is left behind
 # A thread that wakes waits this long for a busy one to hand over the GIL. Python's own is 5 ms.
@@ -217,8 +218,12 @@ class Service:
         if real_load and (problem := persistent_outputs_problem()):
             log.warning("%s", problem)
         self._wait_until(self.cabinet.hardware.all_tried.wait, FIRST_TRY_SECONDS)
-        opened = self.cabinet.open()
-        if not self._wait_for([opened], FIRST_TRY_SECONDS):
+        opened, game = self.cabinet.open(), self.cabinet.game
+        # A loop is timed by the processor that it gets, so a busy machine is given longer.
+        for _ in range(TITLE_TRIES):
+            if self._wait_for([opened], FIRST_TRY_SECONDS) or not game.look_for_a_runaway():
+                break
+        if not opened.done():
             raise BrokenError("the first title screen did not return")
         if error := opened.exception():
             raise BrokenError(f"the games could not be started: {error!r}") from error

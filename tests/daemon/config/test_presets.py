@@ -8,6 +8,7 @@ from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Source, load_config
 from funfair.games.kit import Game, GameSettings, Needs
 
+from duel_support import Pair
 from live import CONFIGS
 from rig import Rig, installed
 
@@ -69,10 +70,21 @@ def test_its_title_is_on_the_title_screen_and_in_attract_mode(tmp_path):
         assert "Easy maze" in rig.status["caption"]
 
 
-def test_a_preset_of_a_game_for_two_keeps_its_name_on_the_link():
-    games = load('games.quick.based_on="simon"').setup.games
-    quick, simon = games["quick"].game, games["simon"].game
-    assert (quick.__name__, quick.name) == (simon.__name__, simon.name)
+def test_a_preset_plays_the_game_that_it_is_based_on_over_the_link(tmp_path):
+    tables = "games.simon.opponent=link", "games.quick.based_on=simon"
+    with Pair(tmp_path, "simon", *tables) as pair:
+        pair.rigs[0].do("select", "quick")
+        one, other = pair.meet()
+        assert (one.status["game"], other.status["game"]) == ("quick", "simon")
+        assert {one.details["state"], other.details["state"]}.isdisjoint({"seeking"})
+
+
+def test_its_best_is_on_the_eeprom_under_its_own_name(tmp_path):
+    tables = "games.long.based_on=sprint", "game=long"
+    with installed(sprint=Sprint), Rig(tmp_path, "funfair", *tables) as rig:
+        rig.do("start")
+        rig.wait(2)
+        assert rig.drivers["eeprom"]._stored.bests == {"long": 100}
 
 
 @pytest.mark.parametrize(
