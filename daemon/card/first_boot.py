@@ -27,11 +27,11 @@ def await_network(system: System) -> bool:
         ("the network", system.has_network, NETWORK_SECONDS),
         ("the clock", system.has_clock, CLOCK_SECONDS),
     ):
-        if not is_there():
-            system.show(f"Waiting for {what}")
-        for _ in range(seconds):
+        for second in range(seconds):
             if is_there():
                 break
+            if second % 15 == 0:  # the login prompt clears the screen when it comes
+                system.show(f"Waiting for {what}")
             system.sleep(1)
         if not system.has_network():
             return False
