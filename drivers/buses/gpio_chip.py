@@ -1,7 +1,4 @@
-"""Finds the kernel's chip for the Pi's header, and says how that chip treats a released pin.
-
-`funfair safe-off` stands on this, so it imports next to nothing.
-"""
+"""Finds the kernel's chip for the Pi's header, and says how that chip treats a released pin."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -1,7 +1,10 @@
 """`funfair safe-off`, on a stand-in for the kernel. tests/system runs it on real lines."""
 
+import os
+import struct
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +12,8 @@ from click.testing import CliRunner
 from gpiod.line import Value
 
 from funfair.daemon.cli import main
-from funfair.daemon.safe_off import leave_note, note_path, read_note
+from funfair.daemon.safe_off import PINS, leave_note, read_note
+from funfair.drivers.buses.gpio_ioctl import drive_and_release
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.pca9685 import PwmSettings
 
@@ -57,7 +61,7 @@ def test_the_pump_goes_low_first_and_no_other_device_is_touched(kernel, socket):
 def test_a_new_note_replaces_the_old_and_leaves_out_what_is_simulated(socket):
     leave_note(socket, {"pump": load(19, simulate=True), "valve": load(16)})
 
-    assert read_note(socket) == {"valve": 16}
+    assert read_note(socket)[1] == {"valve": 16}
 
 
 def test_with_no_note_it_touches_nothing(kernel, tmp_path):
@@ -77,10 +81,11 @@ def test_a_pin_that_fails_does_not_spare_the_others(kernel, socket):
 
 
 @pytest.mark.parametrize("spoilt", ["note", "chip"])
-def test_when_it_cannot_work_it_says_to_cut_the_power(kernel, socket, spoilt, monkeypatch):
+def test_when_it_cannot_work_it_says_to_cut_the_power(socket, spoilt, monkeypatch):
     if spoilt == "note":
-        note_path(socket).write_text("{")
+        Path(f"{socket}{PINS}").write_text("\n{")
     else:
+        Path(f"{socket}{PINS}").write_text("\n19 pump")
         monkeypatch.setitem(sys.modules, "gpiod", None)
 
     result = safe_off(socket)
@@ -109,16 +114,34 @@ def test_the_servos_are_released_after_the_loads_are_low(kernel, socket, monkeyp
     assert ("cannot release pwm's servos" in result.output) != answers
 
 
-def test_it_loads_no_driver_game_or_large_library(tmp_path):
+def test_the_kernel_is_asked_as_its_header_file_says(monkeypatch):
+    asked = []
+
+    def ioctl(_chip, number, request):
+        asked.append((number, request))
+        return request[:-4] + os.open(os.devnull, os.O_RDONLY).to_bytes(4, sys.byteorder)
+
+    monkeypatch.setattr("fcntl.ioctl", ioctl)
+    drive_and_release(os.devnull, 19, high=False)
+    drive_and_release(os.devnull, 4, high=True)
+
+    # The offset, the flags, the attributes' number, kind, values and mask, and the lines' number.
+    places = (0, 288, 296, 320, 328, 336, 560)
+    fields = [[struct.unpack_from("I", data, at)[0] for at in places] for _, data in asked]
+    assert fields == [[19, 0x208, 1, 2, 0, 1, 1], [4, 0x108, 1, 2, 1, 1, 1]]
+    assert {(number, len(data)) for number, data in asked} == {(0xC250B407, 592)}
+
+
+def test_the_unit_imports_next_to_nothing_before_the_pins_are_low(tmp_path):
+    (tmp_path / f"control.sock{PINS}").write_text("/dev/gpiochip15\n19 pump")
     script = (
-        "import sys; from funfair.daemon.cli import main;"
-        f"main(['safe-off', '--socket', {str(tmp_path / 'none')!r}], standalone_mode=False);"
-        "print(*sys.modules)"
+        "import sys; before = set(sys.modules); from funfair.daemon import safe_off;"
+        "safe_off.gpio_ioctl.drive_and_release = lambda *_, high: print(*{*sys.modules} - before);"
+        f"safe_off.run({str(tmp_path / 'control.sock')!r})"
     )
 
-    loaded = subprocess.check_output([sys.executable, "-P", "-c", script], text=True).split()
+    loaded = subprocess.check_output([sys.executable, "-I", "-c", script], text=True).split("\n")[0]
 
+    others = {name for name in loaded.split() if not name.startswith("funfair")}
     assert "funfair.daemon.safe_off" in loaded
-    assert not {"funfair.drivers.core.driver", "funfair.games", "gpiozero", "PIL", "rich"} & set(
-        loaded
-    )
+    assert others <= {"__future__", "fcntl", "struct", "_struct"}

@@ -8,9 +8,10 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
-from gpiod import EdgeEvent
-from gpiod.line import Direction, Edge, Value
+from gpiod import EdgeEvent, LineSettings
+from gpiod.line import Bias, Direction, Edge, Value
 
+BUSES = "funfair.drivers.buses"
 EVENT = struct.Struct("<BQ")
 
 
@@ -71,8 +72,14 @@ class Kernel:
         self.busy = set()
         monkeypatch.setattr("gpiod.request_lines", self._request)
         monkeypatch.setattr("funfair.drivers.buses.gpiod_pins.get_pi_revision", lambda: 0xD04170)
-        for user in ("daemon.safe_off", "drivers.buses.gpio"):
-            monkeypatch.setattr(f"funfair.{user}.find_header_chip", lambda: Path("/dev/gpiochip15"))
+        for user in ("gpio_chip", "gpio"):
+            monkeypatch.setattr(f"{BUSES}.{user}.find_header_chip", lambda: Path("/dev/gpiochip15"))
+        monkeypatch.setattr(f"{BUSES}.gpio_ioctl.drive_and_release", self._drive_and_release)
+
+    def _drive_and_release(self, chip, number, high):
+        bias = Bias.PULL_UP if high else Bias.PULL_DOWN
+        settings = LineSettings(Direction.OUTPUT, bias=bias, output_value=Value(int(high)))
+        self._request(chip, {number: settings}, "funfair").release()
 
     def _request(self, chip, config, consumer, event_buffer_size=None):
         assert (chip, consumer) == ("/dev/gpiochip15", "funfair")

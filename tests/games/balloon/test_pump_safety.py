@@ -141,7 +141,7 @@ def test_the_unit_kills_a_frozen_daemon_quickly_and_then_runs_safe_off():
     lines = (CONFIGS.parent / "systemd" / "funfair.service").read_text().splitlines()
 
     assert "TimeoutAbortSec=1" in lines
-    assert [line for line in lines if line.startswith("ExecStopPost=") and " safe-off" in line]
+    assert [line for line in lines if line.startswith("ExecStopPost=") and "safe_off.run(" in line]
 
 
 @pytest.mark.parametrize("device", ["pump", "valve"])
@@ -258,7 +258,7 @@ def test_a_daemon_killed_at_half_full_vents_before_its_next_game():
 GPIOD_THAT_ONLY_TELLS = """
 from unittest.mock import MagicMock
 import gpiod
-from funfair.drivers.buses import gpio_chip
+from funfair.drivers.buses import gpio_chip, gpio_ioctl
 
 def request_lines(chip, lines, consumer):
     for number, settings in lines.items():
@@ -267,6 +267,7 @@ def request_lines(chip, lines, consumer):
 
 gpio_chip.find_header_chip = lambda: "header"
 gpiod.request_lines = request_lines
+gpio_ioctl.drive_and_release = lambda chip, number, high: print("line", number, "at", int(high))
 """
 
 

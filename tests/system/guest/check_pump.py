@@ -163,8 +163,14 @@ def freeze(pid):
     (freezer / "cgroup.procs").write_text(pid)
 
 
-@pytest.mark.parametrize("mishap", [kill, stop, freeze])
-def test_safe_off_drives_the_pump_low(mishap):
+@pytest.mark.parametrize(("mishap", "runs"), [(kill, 5), (stop, 1), (freeze, 1)])
+def test_safe_off_drives_the_pump_low(mishap, runs):
+    times = sorted(seconds_to_low(mishap) for _ in range(runs))
+
+    print(f"{mishap.__name__} to low: {times[runs // 2]:.3f} s ({times[0]:.3f} to {times[-1]:.3f})")
+
+
+def seconds_to_low(mishap):
     pid = pump_to_half()
 
     began = time.monotonic()
@@ -177,7 +183,7 @@ def test_safe_off_drives_the_pump_low(mishap):
     assert f"safe-off: pump (GPIO{PUMP}) driven low" in said
     # The usual watchdog would take at least four seconds to notice.
     assert first.time - began < 4
-    print(f"{mishap.__name__} to low: {first.time - began:.2f} s")
+    return first.time - began
 
 
 def test_a_daemon_killed_at_half_full_vents_before_its_next_game():
