@@ -16,9 +16,6 @@ TOGGLING_RULE = 'KERNEL=="gpiochip2", TEST!="/dev/old-name", SYMLINK+="old-name"
 def checkout():
     check_out()
     Path("/etc/pip.conf").write_text(PIP_SETTINGS)
-    BOOT_CONFIG.parent.mkdir()
-    BOOT_CONFIG.write_text("dtparam=audio=on\n")
-    BOOT_CONFIG.with_name("cmdline.txt").write_text("console=serial0,115200 rootwait\n")
     with ZipFile(MATRIX_WHEEL, "w") as wheel:
         wheel.write(Path(__file__).with_name("rgbmatrix.py"), "rgbmatrix.py")
         for name, text in {

@@ -139,3 +139,51 @@ def may_open():
         if said == "opened\n":
             allowed.add(kind)
     return allowed
+
+
+def screen_text():
+    """What the first console shows, with each run of white space as one space."""
+    return " ".join(Path("/dev/vcs1").read_text("latin-1").split())
+
+
+def report():
+    file = Path("/boot/firmware/funfair/report.txt")
+    return file.read_text() if file.exists() else ""
+
+
+def go_online():
+    """The signs of a network and a clock. The guest has neither, and installs from its disk."""
+    shell("busybox ip route add default dev lo")
+    shell("mkdir -p /run/systemd/timesync && touch /run/systemd/timesync/synchronized")
+
+
+def await_the_card():
+    """Returns the report, when this boot's work on the card is done."""
+    group = CGROUP.with_name("funfair-card.service")
+    until(lambda: not group.exists(), seconds=3000, step=0.5)
+    assert unit("Result", "funfair-card.service") == "success", log("funfair-card")
+    return report()
+
+
+def log(name="funfair*"):
+    return shell(f"journalctl --boot --unit '{name}' --lines 60 --no-hostname")
+
+
+def await_first_boot():
+    """It ends in a reboot, so this does not return."""
+    until(lambda: "again" in report(), seconds=3000, step=2)
+    raise AssertionError(report())
+
+
+def play(game, player="Ada"):
+    """Returns the result, once the cabinet says that it is stored."""
+    call("control.Stop")
+    call("control.Select", game=game)
+    before = (status()["last_result"] or {}).get("play_id")
+    call("control.Start", player=player)
+
+    def stored():
+        result = status()["last_result"]
+        return result and result["play_id"] != before and result["stored"] and result
+
+    return until(stored, step=0.02)
