@@ -7,6 +7,7 @@ from pathlib import Path
 
 SYSTEM_CONFIG = Path("/etc/funfair/funfair.toml")
 SYSTEM_GAMES = Path("/etc/funfair/games")
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")  # an owner's, beside the config
 SYSTEM_SOCKET = Path("/run/funfair/control.sock")
 SYSTEM_STATE = Path("/var/lib/funfair")
 

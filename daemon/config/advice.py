@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from funfair.daemon.config import wiring
 from funfair.daemon.config.loader import Config
+from funfair.daemon.paths import PICTURES
 from funfair.games.kit import SMALL
 
 
@@ -11,6 +12,7 @@ def advice(config: Config) -> Iterator[str]:
     yield from wiring.advice(config.devices, config.claims, dict(config.setup.wiring.types))
     yield from _open_staff_menu(config)
     yield from _undrawable_text(config)
+    yield from _pictures_elsewhere(config)
 
 
 def _open_staff_menu(config: Config) -> Iterator[str]:
@@ -27,9 +29,20 @@ def _open_staff_menu(config: Config) -> Iterator[str]:
         )
 
 
+def _pictures_elsewhere(config: Config) -> Iterator[str]:
+    for page in config.top.attract.pages if config.top.attract else ():
+        if page.picture and ("/" in page.picture or not page.picture.lower().endswith(PICTURES)):
+            yield (
+                f"attract.pages: backups leave out {page.picture}; put it beside the config, "
+                f"with a name that ends in one of {', '.join(PICTURES)}"
+            )
+
+
 def _undrawable_text(config: Config) -> Iterator[str]:
     texts = {"name": config.top.name}
     texts |= {f"the title of {name}": offer.title for name, offer in config.setup.games.items()}
+    for number, page in enumerate(config.setup.pages, 1):
+        texts[f"attract.pages.{number}.text"] = " ".join(page.text.split())
     for where, text in texts.items():
         if missing := SMALL.missing(text):  # the large font has the same characters
             yield (

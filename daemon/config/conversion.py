@@ -104,6 +104,8 @@ def _read(value: object, kind: Any, key: str) -> object:
     item = arguments[0] if arguments and arguments[1:] in ((), (...,)) else None
     if isinstance(bare, type) and issubclass(bare, msgspec.Struct):
         return read_table(as_table(value, key), bare, key)
+    if isinstance(item, type) and issubclass(item, msgspec.Struct):
+        return _tables(value, kind, item, key)
     if any(mark is BY_NAME for mark in typing.get_args(kind)):
         return _by_name(as_table(value, key), arguments[1], key)
     if bare is datetime.time:
@@ -113,6 +115,18 @@ def _read(value: object, kind: Any, key: str) -> object:
     elif isinstance(value, list) and typing.get_origin(item) is Literal:
         value = _choices(value, typing.get_args(item), key)
     return _convert(value, kind, key)
+
+
+def _tables(value: object, kind: Any, item: type[S], key: str) -> list[S]:
+    """Those written [[key]]. Their errors number them from 1."""
+    listed = value if isinstance(value, list) else [value]  # [key] will do for one
+    _convert(listed, Annotated[list[Any], *typing.get_args(kind)[1:]], key)
+    mistakes, tables = Mistakes(), []
+    for number, table in enumerate(listed, 1):
+        with mistakes.noted():
+            tables.append(read_table(as_table(table, f"{key}.{number}"), item, f"{key}.{number}"))
+    mistakes.raise_if_any()
+    return tables
 
 
 def _by_name(table: dict[str, Any], kind: Any, key: str) -> dict[str, object]:

@@ -104,6 +104,10 @@ def _interpret(
 
         setup, bad_translations = translated(setup, top.language_codes, folder)
         warnings += bad_translations
+    if top.attract and top.attract.pages:
+        from funfair.daemon.config.pages import read_pages
+
+        setup = setup._replace(pages=read_pages(top, source.path.parent, wiring, mistakes))
     return Config(top, devices.settings, claims, setup, warnings, catalogue)
 
 

@@ -27,8 +27,20 @@ def language_code(typed: str) -> str:
     return language.lower() + f"_{region.upper()}" * bool(region)
 
 
+class PageSettings(Struct, frozen=True, kw_only=True):
+    text: Annotated[str, Meta(max_length=160)] = ""
+    picture: Annotated[str, Meta(max_length=255)] = ""
+    seconds: Annotated[float, Meta(ge=1, le=120)] | None = None
+    language: str | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.text.strip() or self.picture):
+            raise ValueError("a page needs text, a picture, or both")
+
+
 class Attract(Struct, frozen=True, kw_only=True):
     after_seconds: Seconds = 20
+    pages: Annotated[list[PageSettings], Meta(max_length=16)] = []
 
 
 class Staff(Struct, frozen=True, kw_only=True):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from funfair.daemon.config.document import read_document
 from funfair.daemon.config.errors import ConfigError, Mistakes
+from funfair.daemon.paths import PICTURES
 from funfair.daemon.storage.scores import database
 
 CONFIG = "funfair.toml"
@@ -45,6 +46,7 @@ PARTS = (
     Part("credits.json"),
     Part("overrides.json"),
     Part("games.txt", beside_config=True),
+    *(Part(f"*{ending}", beside_config=True) for ending in PICTURES),
     Part(SOUNDS, beside_config=True, files="*", key=("devices", "mp3", "folder")),
     Part("games", beside_config=True, files="**/*", key=("games_folder",)),
     Part("languages", beside_config=True, files="*"),

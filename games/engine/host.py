@@ -1,7 +1,7 @@
 """What the engine is given, and what it raises."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from funfair.games.core.events import Event, Reading
 from funfair.games.engine.lobby.boards import Place
@@ -9,6 +9,9 @@ from funfair.games.engine.lobby.staff import Controls
 from funfair.games.engine.offer import Offer
 from funfair.games.engine.run import InitialState, Result, Run, RunHost
 from funfair.games.kit import ENGLISH, Translator, Wiring
+
+if TYPE_CHECKING:
+    from funfair.games.engine.lobby.own_page import OwnPage
 
 
 class WrongPhaseError(Exception):
@@ -35,6 +38,7 @@ class Setup(NamedTuple):
     pause_seconds: float = 900.0
     attract_seconds: float | None = None
     """None if there is no attract mode."""
+    pages: Sequence["OwnPage"] = ()
     initials: bool = False
     staff_code: Sequence[str] | None = None
     """None if there is no staff menu."""

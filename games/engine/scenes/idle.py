@@ -227,6 +227,9 @@ class Attract(Scene):
             offers = engine.setup.games
             titles = [offers[name].title for name in games]
             for name in (name for name in games if not engine.trouble(name) or name == engine.game):
+                for page in engine.setup.pages:
+                    if page.language in (None, engine.language):
+                        yield page.before(name, engine.setup.wiring.matrix_size)
                 yield from attract.pages_of(name, offers[name], self._boards(name))
                 if len(games) > 1 and "select" in engine.setup.wiring.buttons:
                     after = games.index(name) + 1
