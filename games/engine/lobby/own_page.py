@@ -85,7 +85,7 @@ class OwnPicture(Picture, frozen=True):
 
 def _text_height(size: Size, under_a_picture: bool) -> int:
     if under_a_picture:
-        return {32: 10, 64: 16}.get(size[1], size[1] // 3)
+        return {32: 11, 64: 16}.get(size[1], size[1] // 3)
     return size[1] - 8
 
 

@@ -78,7 +78,7 @@ def test_a_no_break_space_holds_and_an_invisible_character_takes_no_room():
 
 
 def test_it_tells_what_it_cannot_draw():
-    assert SMALL.missing("Größe & Ж☃☃ Việt q\u0301") == "&Ж☃ệ\u0301"
+    assert SMALL.missing("Größe & Ж☃☃ Việt q\u0301") == "Ж☃ệ\u0301"
     own = Font("A ? S\n# . #\n. # #")
     assert (own.missing("aäß"), own.width("äß")) == ("ä", 5)
 
