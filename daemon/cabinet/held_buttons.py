@@ -21,7 +21,10 @@ class HeldButtons:
         halt: Callable[[], object],
         on_change: Callable[[], object],
     ) -> None:
-        """`halt` stops the loads. `on_change` hears when `jam` or `problems` may have changed."""
+        """`halt` stops the loads. `on_change` hears when `jam` or `problems` may have changed.
+
+        `wired` leaves out the sensors: a beam may well stay broken.
+        """
         self.stopping = False
         """The button that stops the pump is down, so it cannot be pressed again."""
         self.on_long_hold = halt
@@ -32,6 +35,7 @@ class HeldButtons:
         self._stop, self._hold_seconds = ("stop", 0.0)
         if "stop" not in wired:
             self._stop, self._hold_seconds = "start", HOLD_TO_STOP_SECONDS
+        self._wired = frozenset(wired)
         self._bus = bus
         self._halt = halt
         self._on_change = on_change
@@ -50,7 +54,7 @@ class HeldButtons:
 
     def hear(self, event: Event) -> None:
         """On the thread that reports the event, before any game hears it."""
-        if isinstance(event, Press | Release):
+        if isinstance(event, Press | Release) and event.button in self._wired:
             with self._lock:
                 (self._pressed if isinstance(event, Press) else self._released)(event.button)
                 if event.button == self._stop or event.button in self.staff_hold:

@@ -9,10 +9,6 @@ import click
 from funfair.daemon.cli.options import FILE, with_client, writing
 from funfair.daemon.client.blocking import Client
 
-BUTTON = click.Choice(
-    ["start", "select", "stop", "red", "green", "yellow", "blue"], case_sensitive=False
-)
-
 
 def _plain(method: str, summary: str) -> click.Command:
     @click.command(re.sub(r"\B(?=[A-Z])", "-", method).lower(), help=summary)
@@ -61,7 +57,7 @@ def select(client: Client, game: str) -> None:
 
 
 @click.command()
-@click.argument("button", type=BUTTON)
+@click.argument("button")
 @click.option("--seconds", type=click.FloatRange(0, 10), help="How long to hold it.")
 @with_client
 def press(client: Client, button: str, seconds: float | None) -> None:

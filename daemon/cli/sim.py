@@ -7,7 +7,6 @@ import time
 import click
 
 from funfair.daemon.cli import LazyGroup, remember_socket
-from funfair.daemon.cli.control import BUTTON
 from funfair.daemon.cli.options import with_client
 from funfair.daemon.client.blocking import Client
 
@@ -27,13 +26,14 @@ def sim() -> None:
 
 
 @sim.command()
-@click.argument("button", type=BUTTON)
+@click.argument("button")
 @click.option(
     "--seconds", type=click.FloatRange(0, 60), default=TAP_SECONDS, help="Hold it so long."
 )
 @with_client
 def press(client: Client, button: str, seconds: float) -> None:
     """Press a simulated button, and let it go."""
+    button = button.lower()
     _hold(client, "buttons", {button: True}, seconds, then={button: False})
 
 

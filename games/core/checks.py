@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Collection, Iterable
 
+from funfair.games.core.events import BUTTONS
+
 _SIMILAR_ENOUGH = 0.7
 
 
@@ -55,6 +57,12 @@ def nearest(name: str, valid: Iterable[str]) -> str | None:
     swapped = [choice for choice in alike if sorted(choice) == sorted(name)]
     near = longer or difflib.get_close_matches(name, alike, n=1, cutoff=_SIMILAR_ENOUGH)
     return next((by_lower[choice] for choice in (*near, *swapped)), None)
+
+
+def is_misspelt_button(name: str) -> bool:
+    """Whether it is nearly one of the usual seven. One such as "red_left" is a name of its own."""
+    meant = nearest(name, BUTTONS)
+    return meant not in (None, name) and len(name) <= len(meant or "") + 1
 
 
 def _digits(name: str) -> list[str]:

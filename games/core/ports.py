@@ -21,6 +21,10 @@ class Sink(Protocol):
         """The devices that the game's `Needs` name."""
 
     @property
+    def lamps(self) -> Collection[str]:
+        """The four colours, the lamps that are wired, and those that the game's `Needs` name."""
+
+    @property
     def tracks(self) -> Collection[object]:
         """The game's `tracks`."""
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from PIL import Image
 
+from funfair.games.core.checks import is_misspelt_button, one_of
 from funfair.games.core.events import BUTTONS, Event, Press, Reading, Release
 from funfair.games.core.ports import Port
 from funfair.games.engine import DEAF_SECONDS, Engine, Setup
@@ -14,7 +15,8 @@ from funfair.games.engine.offer import offer
 from funfair.games.engine.output_set import port_of
 from funfair.games.engine.run import InitialState, Result, Role, Run
 from funfair.games.engine.scenes.scene import Scene
-from funfair.games.kit import Game, Wiring
+from funfair.games.kit import Game, Needs, Wiring
+from funfair.games.kit.colours import OF_BUTTON
 
 _USUAL_DEVICES = ("buttons", "matrix", "digits", "leds", "buzzer", "mp3")
 
@@ -33,26 +35,40 @@ class Bench:
         *,
         settings: Mapping[str, object] | None = None,
         devices: Collection[str] | None = None,
-        buttons: Collection[str] = BUTTONS,
+        buttons: Collection[str] | None = None,
         matrix_size: tuple[int, int] = (64, 64),
         seed: int = 0,
         best: int | None = None,
         strip_lengths: Mapping[str, int] | None = None,
         language: str = "en",
         max_play_seconds: float | None = None,
+        lamps: Collection[str] | None = None,
+        sensors: Collection[str] = (),
     ) -> None:
         """Left out, `devices` is a matrix, digits, LEDs and sound, and all that the game needs.
 
         It may be a dict of each device's type, such as {"matrix": "matrix", "bell": "coil"}.
+        Left out, `buttons` is the usual seven and all that the game names, and `lamps` is the four
+        colours, one for each extra button that is not among `sensors`, and all that the game names.
         A strip has 60 LEDs, unless `strip_lengths` says otherwise, as in {"glow": 144}.
         With a `language` such as "de", a mistake in the game's catalogue is raised here.
         """
         chosen = msgspec.convert(dict(settings or {}), game.Settings)
-        if devices is None:
-            usual = Wiring(frozenset(_USUAL_DEVICES), frozenset(buttons), matrix_size)
-            devices = usual.devices.union(game.needs(chosen, usual).devices)
-        types = tuple(devices.items()) if isinstance(devices, Mapping) else ()
-        wiring = Wiring(frozenset(devices), frozenset(buttons), matrix_size, types=types)
+        wiring = _wiring(
+            _USUAL_DEVICES if devices is None else devices,
+            BUTTONS if buttons is None else buttons,
+            lamps,
+            sensors,
+            matrix_size,
+        )
+        needs = game.needs(chosen, wiring)
+        if isinstance(needs, Needs):  # `offer` says what is wrong with anything else
+            if devices is None:
+                devices = wiring.devices.union(needs.devices)
+            if buttons is None:
+                named = (*needs.buttons, *needs.uses_buttons)
+                buttons = (*BUTTONS, *(name for name in named if not is_misspelt_button(name)))
+            wiring = _wiring(devices, buttons, lamps, sensors, matrix_size, needs.lamps)
         wiring = msgspec.structs.replace(wiring, strip_lengths=tuple((strip_lengths or {}).items()))
         self.now = 0.0
         self._host = _FakeHost(wiring, seed, best)
@@ -79,6 +95,8 @@ class Bench:
 
     def send(self, event: Event) -> None:
         """Any event, such as `Direction("up")` or a `Tilt`."""
+        if isinstance(event, Press | Release):
+            one_of(event.button, self._engine.setup.wiring.buttons.union(BUTTONS), "a button")
         self._engine.handle(event)
         self._raise_errors()
 
@@ -155,6 +173,29 @@ def _translated(setup: Setup, language: str) -> Setup:
     return setup._replace(games={"game": offered}, translators=translators)
 
 
+def _wiring(
+    devices: Collection[str],
+    buttons: Collection[str],
+    lamps: Collection[str] | None,
+    sensors: Collection[str],
+    matrix_size: tuple[int, int],
+    more_lamps: Collection[str] = (),
+) -> Wiring:
+    in_order = sorted(buttons) if isinstance(buttons, set | frozenset) else buttons
+    extra = tuple(name for name in dict.fromkeys([*in_order, *sensors]) if name not in BUTTONS)
+    if lamps is None:
+        lamps = [*OF_BUTTON, *(name for name in extra if name not in sensors), *more_lamps]
+    return Wiring(
+        frozenset(devices),
+        frozenset([*buttons, *sensors]),
+        matrix_size,
+        types=tuple(devices.items()) if isinstance(devices, Mapping) else (),
+        extra_buttons=extra,
+        lamps=tuple(dict.fromkeys(lamps)) if "leds" in devices else (),
+        sensors=tuple(sensors),
+    )
+
+
 class _OnShow(Scene):
     screen = "attract"
 
@@ -210,7 +251,7 @@ class _FakeHost:
     def allow(self, devices: Collection[str]) -> None:
         """No driver here has a load."""
 
-    def trouble(self, device: str) -> str | None:
+    def trouble(self, device: str, parts: Collection[str] | None = None) -> str | None:
         return "unplugged" if device in self.unplugged else None
 
     def listen(self, devices: Collection[str]) -> None:

@@ -14,6 +14,7 @@ from funfair.games.core.ports import Display, Port
 from funfair.games.engine.glow import Glow
 from funfair.games.engine.kinds import BUILT_IN, kind_named
 from funfair.games.kit import LCD_SIZE, Mp3, Wiring
+from funfair.games.kit.colours import OF_BUTTON
 
 log = logging.getLogger("funfair.games")
 
@@ -52,6 +53,7 @@ class OutputSet:
         self.open = True
         self.playing = False
         self.declared: Collection[str] = ()
+        self.lamps = {*OF_BUTTON, *wiring.lamps}
         self.tracks: Collection[object] = ()
         self.track_numbers: Mapping[Any, int] = {}
         """The numbers by which the drivers know some of the game's tracks."""

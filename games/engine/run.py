@@ -192,6 +192,7 @@ class Run:
         def build_and_begin() -> None:
             _, game, settings, wiring, *_ = self.initial
             needs = needs_of(game, settings, wiring)
+            self.outputs.lamps.update(needs.lamps, needs.buttons, needs.uses_buttons)
             self.outputs.declared = {*needs.devices, *needs.uses}
             self.outputs.tracks, self.outputs.track_numbers = game.tracks, game._track_numbers
             self._directions = Directions() if needs.directions else None

@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 from msgspec import Struct
 
 from funfair.games.core import checks as check
-from funfair.games.core.events import BUTTONS, Event
+from funfair.games.core.events import Event
 from funfair.games.core.sound_files import SoundFile
 from funfair.games.kit._music import Track
 from funfair.games.kit._stage import Stage, Wiring
@@ -30,14 +30,14 @@ class Needs(Struct, frozen=True, kw_only=True):
     """Inputs that its title screen listens to."""
     directions: bool = False
     """It is steered by `Direction` events: from a pad, tilt, sticks or the colour buttons."""
+    lamps: tuple[str, ...] = ()
+    """The lamps that it lights, besides the colours and its buttons' own. It can do without."""
 
     def __post_init__(self) -> None:
-        for field in ("devices", "uses", "on_title", "buttons", "uses_buttons"):
+        for field in ("devices", "uses", "on_title", "buttons", "uses_buttons", "lamps"):
             if isinstance(names := getattr(self, field), str):
                 raise TypeError(f"{field} is a tuple, so write ({names!r},) with its comma")
             for name in names:
-                if "buttons" in field:
-                    check.one_of(name, BUTTONS, "a button")
                 check.text(name, "a name in Needs")
 
 

@@ -1,13 +1,13 @@
 """The ports of the displays and the sound, which every stage has."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 
-from PIL import Image
+from PIL import Image, ImageColor
 
 from funfair.games.core import checks as check
 from funfair.games.core.ports import Display, Sound
 from funfair.games.core.sound_files import SoundFile
-from funfair.games.kit.colours import OF_BUTTON
 
 LCD_SIZE = (320, 240)
 LONGEST_TEXT = 1000
@@ -37,9 +37,13 @@ class Digits(Display):
 
 class Leds(Display):
     def show(self, *colours: str) -> None:
-        """Light these of "red", "green", "yellow" and "blue", and no others."""
-        for colour in colours:
-            check.one_of(colour, OF_BUTTON, "an LED")
+        """Light the lamps of these names, and no others. One that is not wired is left out."""
+        known = self._sink.lamps
+        for name in colours:
+            if not (isinstance(name, str) and name in known):
+                if _is_a_mistake(name, known):
+                    check.one_of(name, known, "an LED")
+                self._sink.warn(f"it lights {name!r:.60}, and this cabinet has no such lamp")
         self._sink.display(self._name, colours)
 
 
@@ -77,6 +81,13 @@ class Mp3(Sound):
             check.whole_number(track, "a track's number", 1, 255)
         elif track not in self._sink.tracks:
             raise ValueError(f"a game that plays {track.name} must list it in its `tracks`")
+
+
+def _is_a_mistake(name: object, lamps: Collection[str]) -> bool:
+    """Any name may be a lamp on another cabinet. Only a near miss or a fifth colour is refused."""
+    if not (isinstance(name, str) and re.fullmatch(r"\w[\w-]*", name)):
+        return True
+    return name in ImageColor.colormap or check.nearest(name, lamps) is not None
 
 
 def _is_sequence(value: object) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
-from funfair.games.core.events import Reading
+from funfair.games.core.events import BUTTONS, Reading
 from funfair.games.core.ports import Port
 from funfair.games.kit._outputs import Buzzer, Digits, Leds, Mp3, Screen
 from funfair.games.kit._translator import Translator
@@ -25,6 +25,22 @@ class Wiring(Struct, frozen=True):
     types: tuple[tuple[str, str], ...] = ()
     """The name and the type of each device that has a name of its own, such as ("bell", "coil")."""
     strip_lengths: tuple[tuple[str, int], ...] = ()
+    extra_buttons: tuple[str, ...] = ()
+    """Those of `buttons` that have names of the owner's own, in the config's order."""
+    lamps: tuple[str, ...] = ()
+    """All that `stage.leds` can light: the colours, then the others in the config's order."""
+    sensors: tuple[str, ...] = ()
+    """The extra buttons that no finger works. A game hears one only if its `Needs` name it."""
+
+    @property
+    def button_names(self) -> tuple[str, ...]:
+        """All buttons: the usual seven as far as they are wired, then the extra ones."""
+        return tuple(name for name in (*BUTTONS, *self.extra_buttons) if name in self.buttons)
+
+    @property
+    def pushed(self) -> tuple[str, ...]:
+        """The buttons that are no sensors, in the same order."""
+        return tuple(name for name in self.button_names if name not in self.sensors)
 
     def length_of(self, strip: str) -> int:
         """How many LEDs a strip has. One that the cabinet lacks has 60."""

@@ -27,7 +27,7 @@ MISTAKES = {
     "what the digits show is text, not 0": lambda stage: stage.digits.show(0),
     "such as tune": lambda stage: stage.buzzer.play("C5 E5"),
     "length in seconds is a number, not nan": lambda stage: stage.buzzer.play([(440, math.nan)]),
-    "track's number is a whole number": lambda stage: stage.mp3.play("theme"),
+    "a track is a number": lambda stage: stage.mp3.play("theme"),
     "'purple' is not an LED": lambda stage: stage.leds.show("purple"),
     "canvas's `image`": lambda stage: stage.matrix.show(Canvas((64, 64))),
     "no attribute 'shwo'": lambda stage: stage.matrix.shwo(),
@@ -98,7 +98,7 @@ def test_a_broken_first_title_is_a_problem_and_the_cabinet_goes_on(tmp_path, met
         (lambda: sys.exit(), "SystemExit"),
         (lambda: Needs(devices=("pump")), "with its comma"),
         (lambda: Needs(uses=("buzer",)), "is not a device"),
-        (lambda: Needs(buttons=("purple",)), "is not a button"),
+        (lambda: Needs(buttons=(7,)), "is text"),
         (lambda: None, "returns a Needs"),
     ],
 )

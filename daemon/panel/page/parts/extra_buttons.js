@@ -48,6 +48,7 @@ export function extraButtons(cabinet, usual, move) {
     const isFree = (key) => key && !taken.includes(key) && !byKey.has(key);
     const keyAt = (at) => [rows[Math.floor(at / columns)]?.[at % columns]].find(isFree);
     byId("extra-buttons").style.setProperty("--columns", columns);
+    byId("extra-buttons").style.setProperty("--rows", Math.ceil(pushed.length / columns));
     byId("extra-buttons").replaceChildren(...pushed.map((name, at) => face(name, keyAt(at))));
     byId("extra-others").replaceChildren(
       ...sensors.map((name) => face(name, [..."0987"].find(isFree))),
