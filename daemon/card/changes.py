@@ -5,7 +5,6 @@ power cut, the next boot finds the note, puts everything back, and tries again.
 """
 
 import contextlib
-import json
 import shutil
 import time
 from pathlib import Path
@@ -154,7 +153,7 @@ class Changes:
         system.copy_folder(places.settings, places.other_settings)
         owners.copy(files, places.other_settings)
         # A new release must be there before it can check anything.
-        installing = PRODUCT in names or self._check(places.other_settings)
+        installing = PRODUCT in names or self._check(places.other_settings, places.settings)
         if installing and not await_network(system):
             raise CardError(f"to install, the cabinet needs the internet, but {NO_NETWORK}")
         before = self._begin(installing)
@@ -162,7 +161,7 @@ class Changes:
             system.exchange(places.settings, places.other_settings)
             if installing:
                 system.install()
-                self._check(places.settings)
+                self._check(places.settings, places.other_settings)
             system.restart()
             if installing:
                 self._try_out(before, has_same_files=not files)
@@ -178,11 +177,14 @@ class Changes:
             raise CardError(*because) from error
         self._commit(card, installed=installing)
 
-    def _check(self, settings: Path) -> bool:
+    def _check(self, settings: Path, earlier: Path | None = None) -> bool:
         """Raises `CardError` at a mistake. Returns whether the installer has more to bring."""
-        checked = json.loads(self._system.check(settings).splitlines()[-1])
-        is_led = any(row["device"] == "matrix" and row["header_pin"] for row in checked["wiring"])
-        return is_led and not self._system.has_matrix_library()
+        found = self._system.examine(settings)
+        # A game that was broken already, over SSH, is not the card's fault.
+        known = self._system.examine(earlier)["faults"] if found["faults"] and earlier else []
+        if wrong := found["mistakes"] + [fault for fault in found["faults"] if fault not in known]:
+            raise self._system.mistakes(wrong)
+        return bool(found["has_led_matrix"]) and not self._system.has_matrix_library()
 
     def _begin(self, installing: bool) -> Health:
         """Stops the cabinet. A new release may rewrite the state, so that is copied for it."""

@@ -4,6 +4,7 @@ import collections
 import contextlib
 import ctypes
 import fcntl
+import json
 import os
 import subprocess
 import sys
@@ -112,7 +113,7 @@ class System:
                     last.append(line)
         self._run("rm", "-rf", unpacked)
         if process.returncode == EXIT_STATUS:
-            raise self._mistakes([line for line in last if not line.startswith("funfair: ")])
+            raise self.mistakes([line for line in last if not line.startswith("funfair: ")])
         if process.returncode:
             raise InstallError("the install failed. Its last lines are:", *last)
 
@@ -127,18 +128,19 @@ class System:
     def has_matrix_library(self) -> bool:
         return any(self.places.current.glob("lib/*/site-packages/rgbmatrix*"))
 
-    def check(self, settings: Path) -> str:
-        """Returns what `funfair check --json` says, with `settings` in the usual folder's place."""
+    def examine(self, settings: Path) -> dict[str, Any]:
+        """Returns the `check.Findings`, with `settings` in the usual folder's place."""
         usual = self.places.settings
         checked = self._sandboxed(
             f"BindReadOnlyPaths={settings}:{usual}",
-            *(self.places.current / "bin/funfair", "check", "--json"),
-            *("--config", usual / layout.CONFIG),
+            *(self.places.current / "bin/python", "-I", "-m", "funfair.daemon.card.check"),
+            usual / layout.CONFIG,
         )
-        if checked.returncode:
-            lines = checked.stderr.splitlines()[-_LAST_LINES:]
-            raise self._mistakes(lines or ["the check did not end; a game may loop for ever"])
-        return checked.stdout
+        if checked.returncode or not checked.stdout.endswith("}\n"):
+            last = checked.stderr.splitlines()[-_LAST_LINES:]
+            raise CardError("the check did not finish; a game may have ended or frozen it", *last)
+        findings: dict[str, Any] = json.loads(checked.stdout.splitlines()[-1])
+        return findings
 
     def apply_boot_settings(self) -> bool:
         """Returns whether they changed."""
@@ -173,7 +175,7 @@ class System:
         sandboxed = self.places.current / "systemd/sandboxed"
         return self._run("bash", sandboxed, f"--property={setting}", *command, **streams)
 
-    def _mistakes(self, lines: list[str]) -> CardError:
+    def mistakes(self, lines: list[str]) -> CardError:
         config = self.places.card / layout.CONFIG
         relative = (line.replace(f"{self.places.settings}/", "") for line in lines)
         return CardError(*(with_line_number(line, config) for line in relative))

@@ -41,11 +41,12 @@ def card(boot: Path, config: Path | None, backup: Path | None) -> None:
                 config = paths.packaged_configs()["starter"]
             if config:
                 new |= {layout.CONFIG: config, **pictures_named(config)}
-            warnings = _check(OwnersFiles(folder, new), Path(scratch, "settings"))
+            # What is wrong in a backup can be mended only once it is on the card.
+            faults = _check(OwnersFiles(folder, new), Path(scratch, "settings"), bool(backup))
             kept = prepare.write_card(boot, new)
     except (CardError, OSError) as error:
         raise click.ClickException("\n".join(map(printable, lines_of(error)))) from error
-    for warning in (*owners.notes, *warnings):
+    for warning in (*owners.notes, *(f"{each}; mend or delete it first" for each in faults)):
         click.echo(f"Warning: {printable(warning)}", err=True)
     for path in kept:
         click.echo(f"What was there before is in {path}")
@@ -71,15 +72,14 @@ def _from_backup(backup: Path, folder: Path, scratch: Path) -> dict[str, Path]:
     return owners | {layout.BACKUP: backup}
 
 
-def _check(owners: OwnersFiles, settings: Path) -> list[str]:
-    """Check the files as the Pi will have them, before any is written. Returns the warnings."""
-    from funfair.daemon.config.loader import Source, load_config
+def _check(owners: OwnersFiles, settings: Path, may_have_faults: bool) -> list[str]:
+    """Check the files as the Pi will have them, before any is written. Returns the faults."""
+    from funfair.daemon.card.check import examine
 
     owners.copy(owners.files, settings)
     config = settings / layout.CONFIG
+    mistakes, faults, _ = examine(config)
     with config_mistakes():
-        try:
-            return load_config(Source(config, for_the_service=True)).warnings
-        except ConfigError as error:
-            lines = (each.replace(str(config), layout.CONFIG) for each in error.args)
-            raise ConfigError(*(with_line_number(line, config) for line in lines)) from error
+        if mistakes or (faults and not may_have_faults):
+            raise ConfigError(*(with_line_number(line, config) for line in mistakes + faults))
+    return faults

@@ -69,14 +69,14 @@ def _report(title: str, findings: "Iterable[Problem]") -> int:
 @click.option("--boot-dir", type=FOLDER, help="Where config.txt is, if not in /boot/firmware.")
 def boot_settings(config: Path | None, apply: bool, boot_dir: Path | None) -> None:
     """Show the boot settings that the wiring needs."""
-    from funfair.daemon.config.loader import Source, load_config
+    from funfair.daemon.config.loader import load_devices
     from funfair.daemon.doctor import boot_settings as boot
     from funfair.daemon.doctor.config_txt import board_of
     from funfair.daemon.doctor.machine import Machine
     from funfair.daemon.doctor.requirements import Requirements
 
     with config_mistakes():
-        needs = Requirements(load_config(Source(config or paths.SYSTEM_CONFIG)).devices)
+        needs = Requirements(load_devices(config or paths.SYSTEM_CONFIG))
     named = {"--config": config, "--boot-dir": boot_dir}
     again = shlex.join([*(f"{flag}={path}" for flag, path in named.items() if path), "--apply"])
     try:

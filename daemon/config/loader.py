@@ -65,6 +65,18 @@ def load_config(source: Source, stand_ins: bool = False) -> Config:
     return config
 
 
+def load_devices(path: Path) -> dict[str, DeviceSettings]:
+    """The wiring alone. This runs no game, so root may do it."""
+    mistakes = Mistakes()
+    with mistakes.noted():
+        tables = _tables(read_document(path, (), mistakes), "devices", mistakes)
+        devices = read_devices(tables, read_types(tables, mistakes), {}, mistakes, _ABOVE)
+        check_wiring(devices.settings, devices.flawed, devices.types)
+    if mistakes:
+        raise ConfigError(*(f"{path}: {mistake}" for mistake in dict.fromkeys(mistakes)))
+    return devices.settings
+
+
 def _interpret(
     document: dict[str, Any], source: Source, stand_ins: bool, mistakes: Mistakes
 ) -> Config:

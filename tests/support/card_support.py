@@ -146,7 +146,8 @@ class Pi(System):
         if self.install_failures:
             self.install_failures -= 1
             raise InstallError("apt failed")
-        self.check(self.places.settings)
+        if mistakes := self.examine(self.places.settings)["mistakes"]:
+            raise self.mistakes(mistakes)
         self.installs += 1
         wheel = (self.places.card / "funfair.whl").read_text()
         is_first = not self.places.current.exists()
@@ -165,13 +166,14 @@ class Pi(System):
     def has_matrix_library(self):
         return self.installs > 1
 
-    def check(self, settings):
+    def examine(self, settings):
         self.step()
         config = tomllib.loads((settings / "funfair.toml").read_text("utf-8-sig"))
-        if "colume" in config:
-            raise self._mistakes([f"{self.places.settings}/funfair.toml: colume: unknown key"])
-        wiring = [{"device": "matrix", "header_pin": config.get("matrix_pin")}]
-        return json.dumps({"wiring": wiring, "warnings": []})
+        return {
+            "mistakes": ["funfair.toml: colume: unknown key"] * ("colume" in config),
+            "faults": [name for name, data in contents(settings).items() if data == b"broken"],
+            "has_led_matrix": "matrix_pin" in config,
+        }
 
     def apply_boot_settings(self):
         self.step()

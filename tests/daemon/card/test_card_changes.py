@@ -60,6 +60,16 @@ def test_a_bad_file_changes_nothing_and_is_named_at_each_boot(pi):
     assert (pi.settings, pi.stops) == (FIRST, 0)
 
 
+def test_a_broken_game_is_refused_unless_it_was_broken_already(pi):
+    write(pi.places.settings, {"games/mine.py": "broken"})
+    write(pi.places.card, {"games/new.py": "broken"})
+    assert "Nothing was taken" in pi.boot()
+    assert ("games/new.py" in pi.report, "games/mine.py" in pi.report) == (True, False)
+
+    write(pi.places.card, {"games/new.py": "mended"})
+    assert "This card was taken" in pi.boot()
+
+
 def test_a_config_that_an_editor_renamed_is_named(pi):
     config = pi.places.card / "funfair.toml"
     shutil.copy(config, config.with_name("funfair.toml.txt"))

@@ -64,6 +64,8 @@ def test_a_second_run_keeps_the_owners_config(boot):
         (None, {"vendor-data": "#cloud-config\n"}, "another program's"),
         (None, {"funfair/funfair.toml.txt": ""}, "rename it to funfair.toml"),
         (None, {"funfair/funfair.toml": "\ncolume = 1\n"}, "funfair.toml, line 2: colume"),
+        (None, {"funfair/Games/QUIZ.PY": "\n\nif:"}, "QUIZ.py, line 3"),
+        (None, {"funfair/sounds/002.wav": "RIFF"}, "002.wav"),
     ],
 )
 def test_what_it_refuses_it_leaves_as_it_was(boot, removed, added, said):
@@ -119,3 +121,17 @@ def test_the_wheel_is_always_the_same_and_has_all_that_the_installer_needs(tmp_p
 def test_a_damaged_product_says_what_to_do(tmp_path):
     with pytest.raises(CardError, match="run `funfair card` on this card again"):
         product.unpack(write(tmp_path, {"funfair.whl": "PK"}) / "funfair.whl", tmp_path / "out")
+
+
+def test_the_boot_settings_are_worked_out_with_no_game_run(tmp_path):
+    """The Pi does that as root."""
+    files = {
+        "funfair.toml": 'game = "quiz"\n[devices.accelerometer]\n',
+        "games/quiz.py": f"open({str(tmp_path / 'ran')!r}, 'w').close()",
+    }
+    config = write(tmp_path / "etc/funfair", files) / "funfair.toml"
+
+    said = CliRunner().invoke(main, ["boot-settings", "--config", str(config)]).output
+
+    assert "dtparam=i2c_arm=on" in said
+    assert not (tmp_path / "ran").exists()

@@ -1,6 +1,7 @@
 """Later changes, each made on the card between two boots."""
 
 import io
+import wave
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,13 @@ if "run" in sys.argv:
 
 def logo():
     Image.new("RGB", (64, 32), "red").save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def silence():
+    with wave.open(file := io.BytesIO(), "wb") as tune:
+        tune.setparams((1, 2, 22050, 0, "NONE", ""))
+        tune.writeframes(bytes(2000))
     return file.getvalue()
 
 
@@ -77,7 +85,7 @@ def test_files_as_laptops_leave_them_are_taken_and_a_change_over_ssh_stays(pi):
         "Games/tap.py": TAP,
         "Games/PAT.PY": as_notepad_saves(TAP),
         "Games/._PAT.PY": b"\0\5\x16\7",
-        "Sounds/002-Waltz.WAV": b"RIFF",
+        "Sounds/002-Waltz.WAV": silence(),
     }
 
     report = boot_with(pi, files)
