@@ -17,6 +17,7 @@ from funfair.daemon.config.top_level import TopLevel
 from funfair.daemon.config.wiring import check_wiring
 from funfair.daemon.paths import SYSTEM_CONFIG, SYSTEM_GAMES
 from funfair.drivers.core.settings import Claim, DeviceSettings
+from funfair.games.core.events import BUTTONS
 from funfair.games.engine import Setup
 from funfair.games.engine.kinds import BUILT_IN
 from funfair.games.kit import Wiring
@@ -160,12 +161,16 @@ def _simulated(source: Source, devices: Collection[str], mistakes: Mistakes) -> 
 
 def _wiring_of(devices: Devices) -> Wiring:
     settings = devices.settings
+    buttons = getattr(settings.get("buttons"), "names", ())
     return Wiring(
         devices=frozenset(devices.types),
-        buttons=frozenset(getattr(settings.get("buttons"), "names", ())),
+        buttons=frozenset(buttons),
         matrix_size=getattr(settings.get("matrix"), "size", (64, 64)),
         digit_count=getattr(settings.get("digits"), "count", 4),
         types=tuple((name, kind) for name, kind in devices.types.items() if name != kind),
+        extra_buttons=tuple(name for name in buttons if name not in BUTTONS),
+        lamps=tuple(getattr(settings.get("leds"), "names", ())),
+        sensors=tuple(getattr(settings.get("buttons"), "sensors", ())),
         strip_lengths=tuple(
             (name, getattr(settings.get(name), "count", 1))
             for name, kind in devices.types.items()
