@@ -63,6 +63,7 @@ class GameThread:
         self._engine: Engine | None = None
         self._make_engine: Callable[[str | None], Engine]
         self._closed_because = "starting"
+        self._busy = BUSY
         self._alarm: Timer | None = None
         self._alarm_at = math.inf
         self._replies: list[Callable[[], object]] = []
@@ -207,6 +208,7 @@ class GameThread:
         self.host.hardware.tap = None
         self.host.halt()
         if engine is not None:
+            self._busy = next(iter(engine.setup.translators.values()))(BUSY)
             engine.shut_down()
 
     def _running_engine(self) -> Engine:
@@ -270,6 +272,8 @@ class GameThread:
         if (engine := self._engine) is not None:
             details = engine.details()
             self._set_alarm(engine.next_due)
+            on_show = engine.run.say.language if engine.run else engine.language
+            self.host.hardware.set_language(engine.setup.translators[on_show])
         if self._awaiting_commit():
             return
         result = self.host.last_result
@@ -287,7 +291,7 @@ class GameThread:
                 engine.language,
             )
         else:
-            self.snapshot = Snapshot(self.snapshot.game, last_result=result, caption=BUSY)
+            self.snapshot = Snapshot(self.snapshot.game, last_result=result, caption=self._busy)
         while self._replies:
             self._replies.pop(0)()
 

@@ -17,7 +17,7 @@ from funfair.drivers.core.driver import OK, STARTING, Driver, Health, Report
 from funfair.drivers.core.load import Load
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.unbuilt import Unbuilt
-from funfair.games.kit import Event
+from funfair.games.kit import ENGLISH, Event, Translator
 
 if TYPE_CHECKING:
     from funfair.drivers.sim.core.model import Model
@@ -54,6 +54,7 @@ class Hardware:
         self.models: dict[str, Model] = {}
         self.world: World | None = None
         self.tap: Tap | None = None
+        self._say = ENGLISH
         """Hears every report as well, for a self-test or a calibration. The game thread sets it."""
         self.all_tried = threading.Event()
         self.tracks = config.catalogue.tracks
@@ -128,6 +129,12 @@ class Hardware:
     def set_volume(self, volume: int) -> None:
         for driver in self.drivers.values():
             _call(driver, "set_volume", volume)
+
+    def set_language(self, say: Translator) -> None:
+        if say is not self._say:
+            self._say = say
+            for driver in self.drivers.values():
+                _call(driver, "set_language", say)
 
     def view(self, device: str) -> object:
         return _call(self.drivers[device], "view")

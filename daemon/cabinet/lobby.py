@@ -16,6 +16,7 @@ from funfair.daemon.config.catalogue import set_aside
 from funfair.daemon.storage.overrides import Overrides, Volume
 from funfair.daemon.storage.scores.store import Scores
 from funfair.games.engine.lobby.boards import Place
+from funfair.games.kit import phrase
 
 if TYPE_CHECKING:
     from funfair.daemon.storage.till import Till
@@ -117,7 +118,9 @@ class Lobby:
                 with contextlib.suppress(OSError):  # it has no address
                     request = interface.name.encode().ljust(40, b"\0")
                     found.append(socket.inet_ntoa(fcntl.ioctl(handle, SIOCGIFADDR, request)[20:24]))
-        return " ".join(each for each in found if not each.startswith("127.")) or "no network"
+        return " ".join(each for each in found if not each.startswith("127.")) or phrase(
+            "no network"
+        )
 
     def plays_today(self) -> int:
         return self._scores.plays_today()
@@ -131,11 +134,11 @@ class Lobby:
 
     def power_off(self) -> str:
         if not (path := os.environ.get(POWER_OFF_VARIABLE)):
-            return "only when installed"
+            return phrase("only when installed")
         try:
             Path(path).touch()
         except OSError as error:
             log.error("cannot ask to power off: %s", error)
-            return "failed: see the log"
+            return phrase("failed: see the log")
         log.info("powering off, as asked in the staff menu")
-        return "unplug in 20 s"
+        return phrase("unplug in 20 s")

@@ -11,7 +11,7 @@ from funfair.drivers.buses.gatekeeper import Gatekeeper, Job, Priority, Timer
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings
-from funfair.games.kit import Event
+from funfair.games.kit import Event, Translator
 
 log = logging.getLogger(__name__)
 
@@ -102,6 +102,9 @@ class Driver:
 
     def set_volume(self, volume: int) -> None:
         """From 0 to 30. Any thread."""
+
+    def set_language(self, say: Translator) -> None:
+        """What is shown from now on is in this language. Any thread."""
 
     def view(self) -> object:
         """What the device is showing or doing, as plain values or an image. Any thread."""

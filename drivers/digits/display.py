@@ -9,6 +9,7 @@ from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import DeviceSettings
 from funfair.drivers.digits import segments
+from funfair.games.kit import Translator
 
 PAGE_SECONDS = 0.6
 BLINK_SECONDS = 0.08  # between two pages that look the same, as in "11" on one digit
@@ -28,6 +29,7 @@ class Digits(Driver):
         super().__init__(bus, report, chip)
         self._count = settings.count
         self._text = ""
+        self._language = "en"
         self._pages = [[0] * self._count]
         self._lit = self._pages[0]
         self._turn: Timer | None = None
@@ -42,7 +44,12 @@ class Digits(Driver):
 
     def show(self, text: str) -> None:
         if text != self._text:
-            self._show_pages(text, segments.pages(text, self._count))
+            self._show_pages(text, segments.pages(text, self._count, self._language))
+
+    def set_language(self, say: Translator) -> None:
+        self._language, text = say.language.partition("_")[0], self._text
+        if not text.isascii():
+            self._show_pages(text, segments.pages(text, self._count, self._language))
 
     def clear(self) -> None:
         self.show("")

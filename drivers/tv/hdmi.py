@@ -15,9 +15,11 @@ from funfair.drivers.core.settings import DeviceSettings, PortPath
 from funfair.drivers.gamepad.chords import AT_THE_CONSOLE
 from funfair.drivers.gamepad.hub import hub_of
 from funfair.drivers.tv.messages import Boat, Options, Scene, Sign
+from funfair.games.kit import ENGLISH, Translator
 
 BUS = "the TV"
 CATCH_UP_SECONDS = 0.05
+WORDS_ON_THE_SIGN = ("simulated", "boats", "{count} parts")
 
 
 class HdmiSettings(DeviceSettings, frozen=True, kw_only=True):
@@ -44,6 +46,7 @@ class Hdmi(HelpedDriver):
         self._digits: list[int] = []
         self._lamps: dict[str, bool] = {}
         self._sign = Sign()
+        self._say = ENGLISH
         self._behind = False  # the helper took no more, and a timer will try again
         self._neighbours = Neighbours({}, {}, {})
         self._at_the_console = False
@@ -65,6 +68,10 @@ class Hdmi(HelpedDriver):
     def show_lamps(self, lamps: dict[str, bool]) -> None:
         self._lamps = lamps
         self._changed()
+
+    def set_language(self, say: Translator) -> None:
+        self._say = say
+        self.run_once(self.sample)
 
     def meet(self, neighbours: Neighbours) -> None:
         self._neighbours = neighbours
@@ -119,6 +126,7 @@ class Hdmi(HelpedDriver):
     def _describe_sign(self) -> Sign:
         drivers, models, _ = self._neighbours
         sign = Sign(list(models))
+        sign.translations = {text: self._say(text) for text in (*WORDS_ON_THE_SIGN, *models)}
         if self.listening and "radio" in models and drivers["radio"].listening:
             sign.boats = msgspec.convert(models["radio"].get()["boats"], list[Boat])
         elif self.listening and "pump" in models and drivers["pump"].listening:

@@ -26,6 +26,8 @@ class Sign(Struct):
     simulated: list[str] = []
     boats: list[Boat] | None = None
     balloon_percent: int | None = None
+    translations: dict[str, str] = {}
+    """Of its words, since the painter reads no catalogue."""
 
 
 class Scene(Struct, tag=True):

@@ -5,7 +5,7 @@ import math
 from PIL import Image, ImageDraw
 
 from funfair.drivers.tv.messages import Boat, Sign
-from funfair.games.kit import LARGE, SMALL, Canvas
+from funfair.games.kit import ENGLISH, LARGE, SMALL, Canvas, Translator
 from funfair.games.kit.colours import (
     CYAN,
     GREEN,
@@ -35,17 +35,18 @@ def draw_sign(sign: Sign) -> Image.Image:
         _big_top(canvas, 0 if sign.simulated else (HEIGHT - SCENE_HEIGHT) // 2)
     if sign.simulated:
         canvas.rect(0, SCENE_HEIGHT, WIDTH, HEIGHT - SCENE_HEIGHT, (0, 0, 0))
-        canvas.text("simulated", SCENE_HEIGHT + 2, ORANGE)
-        canvas.text(label(sign.simulated), SCENE_HEIGHT + 9, GREY)
+        say = Translator(lookup=lambda text, _count: sign.translations.get(text))
+        canvas.text(say("simulated"), SCENE_HEIGHT + 2, ORANGE)
+        canvas.text(label(sign.simulated, say), SCENE_HEIGHT + 9, GREY)
     return canvas.image
 
 
-def label(devices: list[str]) -> str:
+def label(devices: list[str], say: Translator = ENGLISH) -> str:
     """In a player's words: the valve goes with the pump, and the radio stands for its boats."""
-    words = {"radio": "boats", "valve": "pump" if "pump" in devices else "valve"}
-    names = dict.fromkeys(words.get(name, name.replace("_", " ")) for name in devices)
+    words = {"radio": say("boats"), "valve": say("pump" if "pump" in devices else "valve")}
+    names = dict.fromkeys(words.get(name, say(name).replace("_", " ")) for name in devices)
     text = ", ".join(names)
-    return text if SMALL.width(text) <= WIDTH else f"{len(devices)} parts"
+    return text if SMALL.width(text) <= WIDTH else say("{count} parts", count=len(devices))
 
 
 def _big_top(canvas: Canvas, top: int) -> None:

@@ -26,9 +26,11 @@ from funfair.games.engine.run import Paused, Resumed, Role, Run, Stopped
 from funfair.games.engine.runner import Runner
 from funfair.games.engine.scenes.closed import Closed
 from funfair.games.engine.scenes.idle import Blank, Title
+from funfair.games.engine.scenes.language import LanguagePicker
 from funfair.games.engine.scenes.play import BY_REQUEST, Play
 from funfair.games.engine.scenes.scene import DEAF_SECONDS, Phase, Scene, ScreenName
 from funfair.games.engine.scenes.staff import OpeningHold
+from funfair.games.kit import Translator
 
 if TYPE_CHECKING:
     from funfair.games.engine.lobby.price_tag import PriceTag
@@ -79,6 +81,7 @@ class Engine:
         self._cover: Cover | None = None
         self._cover_changes_at = math.inf
         self._staff_hold = OpeningHold(self)
+        self._picker = LanguagePicker(self)
         self._start_held_since: float | None = None
         self.show_title()
         self._settle()
@@ -119,6 +122,7 @@ class Engine:
     def stop(self, outcome: str = "stopped") -> None:
         self.host.halt()
         self._start_held_since = None  # or its release would count as a press
+        self._picker.cancel()
         if self.phase in ("playing", "paused"):
             self._deliver(Stopped(outcome))
         if self.screen not in ("title", "closed"):
@@ -133,11 +137,11 @@ class Engine:
             self.show_title(muted=True)
         self._settle()
 
-    def set_language(self, language: str) -> None:
+    def set_language(self, language: str, notice: Notice | None = None) -> None:
         """One of the setup's. A play that has begun keeps its own."""
         self.language, self.touched_at = language, self.clock()
         if self.screen in ("title", "attract", "blank"):
-            self.show_title(muted=True)
+            self.show_title(muted=True, notice=notice)
         self._settle()
 
     def shut_down(self) -> None:
@@ -185,7 +189,7 @@ class Engine:
 
     @property
     def next_due(self) -> float:
-        holds = min(self._hold_stops_at, self._staff_hold.due)
+        holds = min(self._hold_stops_at, self._staff_hold.due, self._picker.due)
         return min(self.runner.next_due, self._scene.due, self._cover_changes_at, holds)
 
     def advance(self) -> None:
@@ -196,6 +200,8 @@ class Engine:
             self.stop()
         elif now >= self._staff_hold.due:
             self._staff_hold.open_menu()
+        elif now >= self._picker.due:
+            self._picker.time_up()
         elif now >= self._scene.due:
             self._scene.time_up()
         else:
@@ -205,6 +211,10 @@ class Engine:
     @property
     def screen(self) -> ScreenName:
         return self._scene.screen
+
+    @property
+    def say(self) -> Translator:
+        return self.setup.translators[self.language]
 
     @property
     def run(self) -> Run | None:
@@ -221,8 +231,7 @@ class Engine:
         """What the screens show, in sentences. `details` is what `details()` has just given."""
         caption = self._scene.caption(self._cover, msgspec.json.decode(details))
         if self._price_tag:
-            say = self.setup.translators[self.language]
-            return captions.joined(caption, self._price_tag.caption(self._scene, say))
+            return captions.joined(caption, self._price_tag.caption(self._scene, self.say))
         return caption
 
     # What the scenes call.
@@ -269,9 +278,12 @@ class Engine:
 
     def _pressed(self, button: str) -> None:
         self._staff_hold.pressed(button)
+        self._picker.cancel()
         if button == "stop":
             self.stop()
-        elif self._staff_hold.takes(button):
+        elif self._staff_hold.takes(button) or (
+            self._start_held_since is None and self._picker.takes(button)
+        ):
             return
         elif self.screen in ("blank", "attract"):
             self._scene.pressed(button)
@@ -282,6 +294,8 @@ class Engine:
 
     def _released(self, button: str) -> None:
         self._staff_hold.released(button)
+        if self._picker.released(button):
+            self._act_on(button)
         if button == "start" and self._start_held_since is not None:
             pressed_at, self._start_held_since = self._start_held_since, None
             if pressed_at >= self.deaf_until:
@@ -314,8 +328,7 @@ class Engine:
         shown, until = scene.covering(now)
         self._cover = shown
         if self._price_tag:
-            say = self.setup.translators[self.language]
-            shown, until = self._price_tag.over((shown, until), scene, say, now)
+            shown, until = self._price_tag.over((shown, until), scene, self.say, now)
         self._cover_changes_at = max(until, now + 1e-6)
         if self.run is not None:
             self.run.outputs.light(scene.glow)

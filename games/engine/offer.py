@@ -27,6 +27,9 @@ class Offer(NamedTuple):
         # On a bench, it may have no title yet.
         return self.game._owners_title or str(getattr(self.game, "title", ""))
 
+    def title_in(self, language: str) -> str:
+        return self.translators[language](self.title)
+
     @property
     def devices(self) -> tuple[str, ...]:
         """All that it needs or uses."""

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from funfair.games.kit import colours
 from funfair.games.kit._canvas import Canvas
 from funfair.games.kit._font import SMALL
+from funfair.games.kit._translator import Translator
 from funfair.games.kit.screens import Line, write
 
 FRAME_SECONDS = 0.1
 
 
-def title(canvas: Canvas, name: str, news: Sequence[Line], now: float) -> None:
-    lines = [(name, colours.YELLOW), *news, ("press start", colours.GREEN)]
+def title(canvas: Canvas, say: Translator, name: str, news: Sequence[Line], now: float) -> None:
+    lines = [(name, colours.YELLOW), *news, (say("press start"), colours.GREEN)]
     top = 0
     if canvas.height > 32:
         _sweep(canvas, _cabinets(canvas), now)
@@ -19,18 +20,22 @@ def title(canvas: Canvas, name: str, news: Sequence[Line], now: float) -> None:
     write(canvas, lines, top, canvas.height, now)
 
 
-def seeking(canvas: Canvas, news: Sequence[Line], offer: bool, now: float) -> None:
-    lines = list(news) or [("seeking a rival", colours.WHITE)]
+def seeking(canvas: Canvas, say: Translator, news: Sequence[Line], offer: bool, now: float) -> None:
+    lines = list(news) or [(say("seeking a rival"), colours.WHITE)]
     if offer:
-        lines.append(("start: play cpu", colours.GREEN))
+        lines.append((say("start: play cpu"), colours.GREEN))
     _sweep(canvas, _cabinets(canvas), now)
     write(canvas, lines, _below_cabinets(canvas), canvas.height, now)
 
 
-def opponent_left(canvas: Canvas, news: Sequence[Line], now: float) -> None:
+def opponent_left(canvas: Canvas, say: Translator, news: Sequence[Line], now: float) -> None:
     left, top = _cabinets(canvas)
     canvas.sprite(left + 3, top + 2, "#...# .#.#. ..#.. .#.#. #...#", {"#": colours.RED})
-    lines = [("your rival left", colours.ORANGE), *news, ("start: new game", colours.GREEN)]
+    lines = [
+        (say("your rival left"), colours.ORANGE),
+        *news,
+        (say("start: new game"), colours.GREEN),
+    ]
     write(canvas, lines, _below_cabinets(canvas), canvas.height, now)
 
 

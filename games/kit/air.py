@@ -13,6 +13,7 @@ from typing import Literal
 from funfair.games.core import checks as check
 from funfair.games.core import ports
 from funfair.games.core.events import Event, Reading
+from funfair.games.kit._translator import phrase
 
 FULL_INTENSITY = 255
 LEASE_SECONDS = ports.LEASE_SECONDS
@@ -20,10 +21,10 @@ REST_SECONDS = ports.REST_SECONDS
 
 _Cause = Literal["done", "stopped", "fault", "lease", "limit", "full", "overheat"]
 _TRIPS = {
-    "lease": "pump cut off: game too slow",
-    "limit": "pump cut off: ran too long",
-    "full": "pump cut off: balloon full",
-    "overheat": "valve shut: open too long",
+    "lease": phrase("pump cut off: game too slow"),
+    "limit": phrase("pump cut off: ran too long"),
+    "full": phrase("pump cut off: balloon full"),
+    "overheat": phrase("valve shut: open too long"),
 }
 
 

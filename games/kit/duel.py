@@ -80,9 +80,9 @@ class Duel(Game[_S]):
 
     def refresh(self) -> None:
         """Called after each event and, with a matrix, ten times a second. This one calls `draw`."""
-        canvas, now = Canvas(self.stage.wiring.matrix_size), self.stage.now
+        canvas, say, now = Canvas(self.stage.wiring.matrix_size), self.stage.say, self.stage.now
         if self.state == "title":
-            _duel_screens.title(canvas, self.title, self.__news, now)
+            _duel_screens.title(canvas, say, say(self.title), self.__news, now)
         elif not self.draw_lobby(canvas):
             self.draw(canvas)
             _duel_screens.banner(canvas, self.__banner, now - self.__left_at)
@@ -111,24 +111,22 @@ class Duel(Game[_S]):
     @property
     def rival(self) -> str:
         """What the screens call the opponent."""
-        return "cpu" if self.__computer or not self.__link else "rival"
+        return self.stage.say("cpu" if self.__computer or not self.__link else "rival")
 
     @property
     def trouble(self) -> str | None:
         """Why the opponent makes no move, for the screen."""
-        if (cabinet := self.__cabinet) is None:
+        if (cabinet := self.__cabinet) is None or not (cabinet.silent or cabinet.paused):
             return None
-        return "link lost" if cabinet.silent else "rival paused" if cabinet.paused else None
+        return self.stage.say("link lost" if cabinet.silent else "rival paused")
 
     @property
     def invitation(self) -> str | None:
         """What the other cabinet asks for, for the screen."""
-        return {
-            "game": "rival is waiting",
-            "rematch": "rival wants a rematch",
-            "another_game": f"rival wants {self.waiting_peer.game}",
-            None: None,
-        }[self.__opponent_wants]
+        say, wants = self.stage.say, self.__opponent_wants
+        if wants == "another_game":
+            return say("rival wants {game}", game=self.waiting_peer.game)
+        return wants and say("rival is waiting" if wants == "game" else "rival wants a rematch")
 
     def enter(self, state: str) -> None:
         if state != self.state:
@@ -169,10 +167,11 @@ class Duel(Game[_S]):
 
     def draw_lobby(self, canvas: Canvas) -> bool:
         """For a `refresh` of your own. Draws "seeking" and "opponent_left"; else returns False."""
+        say, now = self.stage.say, self.stage.now
         if self.state == "seeking":
-            _duel_screens.seeking(canvas, self.__news, self.computer_offered, self.stage.now)
+            _duel_screens.seeking(canvas, say, self.__news, self.computer_offered, now)
         elif self.state == "opponent_left":
-            _duel_screens.opponent_left(canvas, self.__news, self.stage.now - self.__left_at)
+            _duel_screens.opponent_left(canvas, say, self.__news, now - self.__left_at)
         return self.state in ("seeking", "opponent_left")
 
     # What the engine calls.
@@ -257,8 +256,12 @@ class Duel(Game[_S]):
     def __banner(self) -> list[Line]:
         if not self.stage.finished:
             return [(self.trouble, colours.ORANGE)] if self.trouble else []
-        verdict = {True: "you win!", False: f"{self.rival} wins", None: "a draw"}[self.won]
-        return [(verdict, colours.YELLOW), *self.__news, ("start: again", colours.CYAN)]
+        say = self.stage.say
+        if self.won is False:
+            verdict = say("{rival} wins", rival=self.rival)
+        else:
+            verdict = say("you win!" if self.won else "a draw")
+        return [(verdict, colours.YELLOW), *self.__news, (say("start: again"), colours.CYAN)]
 
     def __animate(self) -> None:
         if "matrix" in self.stage.wiring.devices:

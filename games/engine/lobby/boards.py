@@ -22,7 +22,10 @@ class Place(NamedTuple):
 
 
 class BoardPicture(Picture, frozen=True):
-    """With a `step`, its pages take turns. With None, it shows the page of the last play."""
+    """With a `step`, its pages take turns. With None, it shows the page of the last play.
+
+    `label` is the board's English name.
+    """
 
     title: str
     label: str
@@ -41,8 +44,8 @@ class BoardPicture(Picture, frozen=True):
         if tall:
             canvas.scroll(self.title[:60], 2, seconds, WHITE)
         label_y = 10 if tall else 1
-        canvas.text(self.label, label_y, YELLOW)
-        if canvas.width > 48:
+        canvas.text(self.say(self.label), label_y, YELLOW)
+        if canvas.width > 48 and SMALL.width(self.say(self.label)) <= canvas.width - 20:
             for x in (2, canvas.width - 9):
                 canvas.sprite(x, label_y - 1 + (not tall), CUP, {"#": YELLOW})
         pages = -(-len(self.places) // room)

@@ -7,31 +7,50 @@ or more whole sentences, so that it can be translated. They are joined, but neve
 import math
 from collections.abc import Mapping, Sequence
 
+from funfair.games.engine.lobby import names
 from funfair.games.engine.lobby.boards import Place
 from funfair.games.engine.lobby.initials import BACK, Entry
 from funfair.games.engine.lobby.staff import MenuPicture
 from funfair.games.engine.offer import Offer
+from funfair.games.kit import Translator, phrase
 
 Details = Mapping[str, object]
 
 COUNTDOWN_STEP_SECONDS = 5  # a screen reader could not keep up with every second
 
-CLOSED = "The cabinet is closed."
-ASLEEP = "The cabinet is asleep. Press a button to wake it."
-BUSY = "The cabinet is busy with a test or a restart."
-START = "Press start to play!"
-OTHER_GAMES = "Press select for another game."
-ABANDONED = "The last game ended, as nobody was playing."
-BROKE = "Sorry, the last game broke."
-EMPTYING = "The balloon is being emptied."
-NEW_BEST = "That is a new best!"
-INITIALS_NEXT = "You are on the board! Get ready to sign it."
-AGAIN = "Press start to play again."
-CLOSING = "It is closing time."
+CLOSED = phrase("The cabinet is closed.")
+ASLEEP = phrase("The cabinet is asleep. Press a button to wake it.")
+BUSY = phrase("The cabinet is busy with a test or a restart.")
+START = phrase("Press start to play!")
+OTHER_GAMES = phrase("Press select for another game.")
+ABANDONED = phrase("The last game ended, as nobody was playing.")
+BROKE = phrase("Sorry, the last game broke.")
+EMPTYING = phrase("The balloon is being emptied.")
+NEW_BEST = phrase("That is a new best!")
+INITIALS_NEXT = phrase("You are on the board! Get ready to sign it.")
+AGAIN = phrase("Press start to play again.")
+CLOSING = phrase("It is closing time.")
+VERDICTS = {
+    "won": phrase("You win!"),
+    "lost": phrase("Bad luck!"),
+    "drawn": phrase("A draw!"),
+    "finished": phrase("Game over!"),
+    "time_up": phrase("Time is up!"),
+    "opponent_left": phrase("Your rival has left."),
+}
+BOARDS = {
+    "today": phrase("These are today's best scores."),
+    "all time": phrase("These are the best scores of all time."),
+    "venue": phrase("These are the venue's best scores."),
+}
 
 
 def joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
+
+
+def sentence(text: str, end: str = ".") -> str:
+    return text[:1].upper() + text[1:] + end * (text[-1:] not in ".!?")
 
 
 # What a game's details say.
@@ -41,100 +60,91 @@ def prompt(details: Details) -> str:
     return words if isinstance(words := details.get("prompt"), str) else ""
 
 
-def whose_turn(details: Details) -> str:
+def whose_turn(say: Translator, details: Details) -> str:
     player = details.get("player")
-    return f"It is player {player}'s turn." if isinstance(player, int) else ""
+    return say("It is player {player}'s turn.", player=player) if isinstance(player, int) else ""
 
 
-def invitation(details: Details, games: Mapping[str, Offer]) -> str:
+def invitation(say: Translator, details: Details, games: Mapping[str, Offer]) -> str:
     match details.get("opponent_wants"):
         case "game":
-            return "A rival is waiting!"
+            return say("A rival is waiting!")
         case "rematch":
-            return "Your rival wants a rematch!"
+            return say("Your rival wants a rematch!")
         case "another_game":
             game = str(details.get("peer_waits_for"))
-            return f"Your rival wants to play {games[game].title if game in games else game}."
+            title = games[game].title_in(say.language) if game in games else game
+            return say("Your rival wants to play {game}.", game=title)
     return ""
 
 
-def playing(details: Details, games: Mapping[str, Offer]) -> str:
+def playing(say: Translator, details: Details, games: Mapping[str, Offer]) -> str:
     if details.get("opponent_silent"):
-        return "The link to your rival is lost. Waiting for it…"
+        return say("The link to your rival is lost. Waiting for it…")
     if details.get("opponent_paused"):
-        return "Your rival has paused."
+        return say("Your rival has paused.")
     if details.get("state") != "seeking" or not details.get("opponent"):
         return prompt(details)
-    offer = "Or press start to play the computer." if details.get("computer_offered") else ""
-    return joined("Looking for a rival…", invitation(details, games), offer)
+    offer = say("Or press start to play the computer.") if details.get("computer_offered") else ""
+    return joined(say("Looking for a rival…"), invitation(say, details, games), offer)
 
 
 # A play.
 
 
-def down(device: str) -> str:
-    return f"Check the {device.replace('_', ' ')}: it is down."
+def down(say: Translator, device: str) -> str:
+    return say("Check the {device}: it is down.", device=names.shown(say, device))
 
 
-def paused(because: str) -> str:
-    return joined(f"Paused: {because}." if because else "Paused.", "Press start to go on.")
+def paused(say: Translator, because: str) -> str:
+    why = say("Paused: {reason}.", reason=because) if because else say("Paused.")
+    return joined(why, say("Press start to go on."))
 
 
-def countdown(seconds_left: int | None) -> str:
+def countdown(say: Translator, seconds_left: int | None) -> str:
     if seconds_left is None:
         return ""
     seconds = math.ceil(seconds_left / COUNTDOWN_STEP_SECONDS) * COUNTDOWN_STEP_SECONDS
-    return f"Play on, or the game ends within {seconds} seconds."
+    return say("Play on, or the game ends within {seconds} seconds.", seconds=seconds)
 
 
-def result(outcome: str, score: int | None) -> str:
-    own = outcome.replace("_", " ")
-    verdict = {
-        "won": "You win!",
-        "lost": "Bad luck!",
-        "drawn": "A draw!",
-        "finished": "Game over!",
-        "time_up": "Time is up!",
-        "opponent_left": "Your rival has left.",
-    }.get(outcome, f"{own[:1].upper()}{own[1:]}!")
-    return joined(verdict, "" if score is None else f"Score: {score}.")
+def result(say: Translator, outcome: str, score: int | None) -> str:
+    usual = VERDICTS.get(outcome)
+    verdict = say(usual) if usual else sentence(names.shown(say, outcome), "!")
+    return joined(verdict, "" if score is None else say("Score: {score}.", score=score))
 
 
-def initials(entry: Entry, has_select: bool) -> str:
+def initials(say: Translator, entry: Entry, has_select: bool) -> str:
     if entry.complete:
-        return f"Signed {entry.name}."
+        return say("Signed {name}.", name=entry.name)
+    letter = entry.letter
     return joined(
-        f"{entry.name} so far." if entry.name else "Sign the board!",
-        "Rub one out." if entry.letter == BACK else f"Letter: {entry.letter}.",
-        "Select changes it, and start takes it." if has_select else "Start takes it.",
+        say("{name} so far.", name=entry.name) if entry.name else say("Sign the board!"),
+        say("Rub one out.") if letter == BACK else say("Letter: {letter}.", letter=letter),
+        say("Select changes it, and start takes it." if has_select else "Start takes it."),
     )
 
 
 # Attract mode, and the staff menu.
 
 
-def on_show(title: str) -> str:
-    return f"On show: {title}. Press a button to choose it."
+def on_show(say: Translator, title: str) -> str:
+    return say("On show: {game}. Press a button to choose it.", game=title)
 
 
-def board(label: str, places: Sequence[Place]) -> str:
-    heading = {
-        "today": "These are today's best scores.",
-        "all time": "These are the best scores of all time.",
-        "venue": "These are the venue's best scores.",
-    }[label]
+def board(say: Translator, label: str, places: Sequence[Place]) -> str:
     rows = ((place.player, place.cabinet, str(place.score)) for place in places[:3])
-    return joined(heading, *(f"{', '.join(filter(None, row))}." for row in rows))
+    return joined(say(BOARDS[label]), *(f"{', '.join(filter(None, row))}." for row in rows))
 
 
-def more_games(titles: Sequence[str]) -> str:
-    return f"Press select for more games: {', '.join(titles)}."
+def more_games(say: Translator, titles: Sequence[str]) -> str:
+    return say("Press select for more games: {games}.", games=", ".join(titles))
 
 
 def staff(menu: MenuPicture) -> str:
-    shown = f"{menu.heading}: {menu.value}" if menu.value else menu.heading
+    say, shown = menu.say, f"{menu.heading}: {menu.value}" if menu.value else menu.heading
     return joined(
-        f"Staff menu: {shown}.",
-        menu.prompt and f"Start: {menu.prompt}.",
-        "Select: next." if menu.place[1] else "",
+        say("Staff menu: {item}.", item=shown),
+        menu.prompt and say("Start: {action}.", action=menu.prompt),
+        say("Select: next.") if menu.place[1] else "",
     )

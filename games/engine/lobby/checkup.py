@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 
-from funfair.games.kit import Stage, tune
+from funfair.games.kit import Stage, Translator, tune
 
 PATIENCE_SECONDS = 10.0
 SCALE = tune("C5 D5 E5 F5 G5 A5 B5 C6:3")
@@ -12,7 +12,8 @@ SCALE = tune("C5 D5 E5 F5 G5 A5 B5 C6:3")
 class ButtonTest:
     """Asks for each button in turn, and takes them in any order."""
 
-    def __init__(self, wired: Collection[str]) -> None:
+    def __init__(self, wired: Collection[str], say: Translator) -> None:
+        self._say = say
         self.ends_at = math.inf
         self.words = ""
         self._names = sorted(set(wired) - {"stop"})  # it opened the menu, and would end it
@@ -24,19 +25,24 @@ class ButtonTest:
 
     def begin(self, now: float) -> None:
         self._missing = self._names.copy()
-        self.words, self.ends_at = f"press {self._missing[0]}", now + PATIENCE_SECONDS
+        self.words = self._say("press {button}", button=self._say(self._missing[0]))
+        self.ends_at = now + PATIENCE_SECONDS
 
     def press(self, button: str, now: float) -> None:
         """Naming what was heard shows up two buttons whose wires are swapped."""
         self._missing = [name for name in self._missing if name != button]
+        say, heard = self._say, self._say(button)
         if self._missing:
-            self.words = f"{button} ok, press {self._missing[0]}"
+            self.words = say(
+                "{heard} ok, press {button}", heard=heard, button=say(self._missing[0])
+            )
             self.ends_at = now + PATIENCE_SECONDS
         else:
-            self.words, self.ends_at = f"{button} ok, all ok", math.inf
+            self.words, self.ends_at = say("{heard} ok, all ok", heard=heard), math.inf
 
     def give_up(self) -> None:
-        self.words, self.ends_at = f"not heard: {', '.join(self._missing)}", math.inf
+        buttons = ", ".join(map(self._say, self._missing))
+        self.words, self.ends_at = self._say("not heard: {buttons}", buttons=buttons), math.inf
 
 
 def light(stage: Stage, lamps: Sequence[str], step: int) -> str:
@@ -44,9 +50,9 @@ def light(stage: Stage, lamps: Sequence[str], step: int) -> str:
     step %= len(lamps) + 2
     if step < 2:
         stage.leds.show(*lamps if step else ())
-        return "all on" if step else "all off"
+        return stage.say("all on" if step else "all off")
     stage.leds.show(lamps[step - 2])
-    return lamps[step - 2]
+    return stage.say(lamps[step - 2])
 
 
 def sound(stage: Stage, track: int, step: int) -> str:
@@ -57,8 +63,8 @@ def sound(stage: Stage, track: int, step: int) -> str:
     match devices[step % len(devices)]:
         case "buzzer":
             stage.buzzer.play(SCALE)
-            return "a scale"
+            return stage.say("a scale")
         case "mp3":
             stage.mp3.play(track)
-            return f"track {track}"
-    return "silent"
+            return stage.say("track {number}", number=track)
+    return stage.say("silent")

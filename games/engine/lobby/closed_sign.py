@@ -4,17 +4,25 @@ from datetime import date, datetime, time
 from typing import NamedTuple
 
 from funfair.games.engine.lobby.picture import Picture
-from funfair.games.kit import SMALL, Canvas
+from funfair.games.kit import SMALL, Canvas, Translator, phrase
 from funfair.games.kit.colours import ORANGE, WHITE, dim
 
-CLOSED = "closed"
-OPENS_TODAY = "opens today"
-OPENS_THIS_WEEK = "opens {weekday}"
-OPENS_ON_A_DATE = "opens {day} {month}"
-OPENS_NEXT_YEAR = "opens {day} {month} {year}"
-AT_A_TIME = "at {hour:02}:{minute:02}"
-WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+CLOSED = phrase("closed")
+SHUT = phrase("shut")  # for a language in which the other does not fit
+OPENS_TODAY = phrase("opens today")
+OPENS_THIS_WEEK = phrase("opens {weekday}")
+OPENS_ON_A_DATE = phrase("opens {day} {month}")
+OPENS_NEXT_YEAR = phrase("opens {day} {month} {year}")
+AT_A_TIME = phrase("at {hour:02}:{minute:02}")
+WEEKDAYS = (
+    phrase("mon"), phrase("tue"), phrase("wed"), phrase("thu"),
+    phrase("fri"), phrase("sat"), phrase("sun"),
+)  # fmt: skip
+MONTHS = (
+    phrase("jan"), phrase("feb"), phrase("mar"), phrase("apr"),
+    phrase("may"), phrase("jun"), phrase("jul"), phrase("aug"),
+    phrase("sep"), phrase("oct"), phrase("nov"), phrase("dec"),
+)  # fmt: skip
 
 BRIGHTNESS = 0.45
 
@@ -25,22 +33,20 @@ class Reopening(NamedTuple):
     at: datetime
     today: date
 
-    @property
-    def phrases(self) -> tuple[str, ...]:
+    def phrases(self, say: Translator) -> tuple[str, ...]:
         at = self.at
         days = (at.date() - self.today).days
         if days <= 0:
-            phrase = OPENS_TODAY
+            opens = OPENS_TODAY
         elif days < 7:
-            phrase = OPENS_THIS_WEEK
+            opens = OPENS_THIS_WEEK
         else:
-            phrase = OPENS_ON_A_DATE if days < 300 else OPENS_NEXT_YEAR
-        day = phrase.format(
-            weekday=WEEKDAYS[at.weekday()], day=at.day, month=MONTHS[at.month - 1], year=at.year
-        )
+            opens = OPENS_ON_A_DATE if days < 300 else OPENS_NEXT_YEAR
+        weekday, month = say(WEEKDAYS[at.weekday()]), say(MONTHS[at.month - 1])
+        day = say(opens, weekday=weekday, day=at.day, month=month, year=at.year)
         if at.time() == time():
             return (day,)
-        return day, AT_A_TIME.format(hour=at.hour, minute=at.minute)
+        return day, say(AT_A_TIME, hour=at.hour, minute=at.minute)
 
 
 class ClosedSign(Picture, frozen=True):
@@ -51,10 +57,10 @@ class ClosedSign(Picture, frozen=True):
 
     @property
     def words(self) -> str:
-        return CLOSED
+        return self.say(CLOSED)
 
     def draw(self, canvas: Canvas) -> None:
-        lines = [(CLOSED, ORANGE)]
+        lines = [(self.say.fitting(canvas.width, CLOSED, SHUT), ORANGE)]
         lines += [(line, WHITE) for each in self.phrases for line in SMALL.wrap(each, canvas.width)]
         pitch = SMALL.height + (2 if canvas.height > 32 else 1)
         room = max(0, canvas.height - len(lines) * pitch)

@@ -5,7 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 from PIL import Image
 
-from funfair.games.kit import LARGE, SMALL, Canvas
+from funfair.games.kit import ENGLISH, LARGE, SMALL, Canvas, Translator
 from funfair.games.kit.colours import BLACK, GREEN, ORANGE, WHITE, YELLOW, Colour, dim
 
 THIN_I = "\N{ROMAN NUMERAL ONE}"  # for a word that only just does not fit
@@ -19,6 +19,8 @@ class Notice(Struct, frozen=True):
     text: str = ""
     prompt: str = ""
     caption: str = ""  # the same in whole sentences, for the status
+    brief: str = ""  # shown instead of the prompt, where there is no room for that
+    seconds: float = 10.0  # on a title screen
 
     @property
     def words(self) -> str:
@@ -31,8 +33,12 @@ class Notice(Struct, frozen=True):
             canvas.darken(0.3)
         scale = max(1, size[1] // 64)
         pitch = (SMALL.height + (2 if size[1] > 32 else 1)) * scale
-        parts = ((self.heading, ORANGE), (self.text[:200], WHITE), (self.prompt, GREEN))
-        lines = [(line, ink) for text, ink in parts for line in SMALL.wrap(text, size[0] // scale)]
+        width = size[0] // scale
+        for prompt in (self.prompt, self.prompt and self.brief, ""):
+            parts = ((self.heading, ORANGE), (self.text[:200], WHITE), (prompt, GREEN))
+            lines = [(line, ink) for text, ink in parts for line in SMALL.wrap(text, width)]
+            if len(lines) <= size[1] // pitch:
+                break
         lines = lines[: size[1] // pitch]
         top = (size[1] - len(lines) * pitch) // 2 + scale
         canvas.rect(0, top - 3 * scale, size[0], len(lines) * pitch + 4 * scale, BLACK)
@@ -79,10 +85,12 @@ class ResultCard(Struct, frozen=True):
     is_new_best: bool
     turn: int = 0
     """Counts up, for a text that is too long to be shown at once."""
+    say: Translator = ENGLISH
+    """The game's, since the outcome is its own."""
 
     @property
     def words(self) -> str:
-        return self.outcome if self.score is None else str(self.score)
+        return self.say(self.outcome) if self.score is None else str(self.score)
 
     def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image:
         scale = max(1, size[1] // 60)
@@ -92,7 +100,7 @@ class ResultCard(Struct, frozen=True):
             canvas.darken(0.15)
         tall = canvas.height >= 48
         middle = canvas.height // 2
-        outcome = " ".join(self.outcome[:60].replace("_", " ").split())
+        outcome = " ".join(self.say(self.outcome)[:60].replace("_", " ").split())
         self._fit(canvas, outcome, canvas.height // 8 if tall else 1, ORANGE, rows=1 + tall)
         if self.score is not None:
             score = str(self.score)
@@ -102,11 +110,11 @@ class ResultCard(Struct, frozen=True):
                 self._fit(canvas, score, middle - 5, YELLOW, rows=1 + tall)
         if self.is_new_best:
             canvas.text(
-                "new best" if canvas.width > 32 else "best!",
+                self.say.fitting(canvas.width - 2, "new best", "best!"),
                 canvas.height // 2 + (9 if tall else 4),
                 WHITE,
             )
-        prompt = "press start" if SMALL.width("press start") <= canvas.width - 2 else "start"
+        prompt = self.say.fitting(canvas.width - 2, "press start", "start")
         canvas.text(prompt, canvas.height - (9 if tall else 6), GREEN)
         return canvas.image.resize(size, Image.Resampling.NEAREST)
 

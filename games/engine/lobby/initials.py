@@ -5,7 +5,7 @@ import math
 from funfair.games.core.events import Touch
 from funfair.games.engine.directions import OF_BUTTON, SENSORS
 from funfair.games.engine.lobby.picture import Picture
-from funfair.games.kit import LARGE, LCD_SIZE, Canvas, Wiring, tune
+from funfair.games.kit import LARGE, LCD_SIZE, Canvas, Translator, Wiring, tune
 from funfair.games.kit.colours import BLACK, CYAN, GREEN, GREY, ORANGE, WHITE, YELLOW, dim
 
 INPUTS = (*SENSORS, "touch")
@@ -72,12 +72,11 @@ class Entry:
             self.hold(-1 if touch.y < LCD_SIZE[1] * 2 // 5 else 1, now)
         self.let_go()
 
-    def picture(self, now: float) -> tuple[Picture, float]:
+    def picture(self, now: float, say: Translator) -> tuple[Picture, float]:
         """And the time until which it stands."""
         left = math.ceil(self.gives_up_at - now - 1e-6)
-        return InitialsPicture(
-            self.name, self.letter, left, self._hint
-        ), self.gives_up_at - left + 1
+        picture = InitialsPicture(self.name, self.letter, left, self._hint, say=say)
+        return picture, self.gives_up_at - left + 1
 
 
 class InitialsPicture(Picture, frozen=True):
@@ -93,7 +92,7 @@ class InitialsPicture(Picture, frozen=True):
     def draw(self, canvas: Canvas) -> None:
         tall, wide = canvas.height >= 48, canvas.width > 32
         scale = 2 if tall and wide else 1
-        canvas.text("your name" if wide else "name", 1, YELLOW)
+        canvas.text(self.say.fitting(canvas.width, "your name", "name"), 1, YELLOW)
         y, pitch = (16 if tall else 11), (16 if scale == 2 else 9)
         for index, letter in enumerate(self.words):
             x = canvas.width // 2 + (index - 1) * pitch + 1
@@ -108,10 +107,10 @@ class InitialsPicture(Picture, frozen=True):
             if self.hint:
                 canvas.text(f"{self.hint}: a-z" if wide else self.hint, bottom - 19, ORANGE)
             canvas.rect(2, bottom - 11, canvas.width - 4, 9, GREEN)
-            canvas.text("start: ok" if wide else "start", bottom - 9, BLACK)
+            canvas.text(self.say("start: ok") if wide else "start", bottom - 9, BLACK)
         elif wide:
             canvas.text(self.hint, bottom - 6, ORANGE, x=1)
-            canvas.text("start:ok", bottom - 6, GREEN, x=canvas.width, align="right")
+            canvas.text(self.say("start:ok"), bottom - 6, GREEN, x=canvas.width, align="right")
         else:
             is_hint = self.hint and self.seconds_left % 4 < 2
             canvas.text(self.hint if is_hint else "start", bottom - 6, ORANGE if is_hint else GREEN)

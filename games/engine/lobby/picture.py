@@ -6,17 +6,19 @@ from typing import ClassVar, Self
 from msgspec import Struct
 from PIL import Image
 
-from funfair.games.kit import LCD_SIZE, Canvas
+from funfair.games.kit import ENGLISH, LCD_SIZE, Canvas, Translator
 from funfair.games.kit.colours import ORANGE, YELLOW, dim
 
 STEP_SECONDS = 0.1
 
 
-class Picture(Struct, frozen=True):
+class Picture(Struct, frozen=True, kw_only=True):
     """A subclass draws on any canvas from 32x32 up. The LCD gets a coarse one, enlarged."""
 
     opaque: ClassVar[bool] = True
     lcd_scale: ClassVar[int] = 4
+    say: Translator = ENGLISH
+    """For its own texts. Those that it is given have been translated already."""
 
     @property
     def words(self) -> str:

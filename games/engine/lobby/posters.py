@@ -37,7 +37,7 @@ class Poster(Picture, frozen=True):
         top = _awning(canvas, 8 if tall else 3)
         bottom = canvas.height - (12 if tall else 7)
         _waving(canvas, self.title[:60], top, bottom, self.step)
-        prompt = "press start" if canvas.width > 32 else "start"
+        prompt = self.say.fitting(canvas.width, "press start", "start")
         canvas.text(prompt, bottom + 1, GREEN if self.step % 10 < 7 else dim(GREEN, 0.3))
         if tall:
             bulbs(canvas, canvas.height - 3, self.step)
@@ -65,7 +65,7 @@ class HowToPlay(Picture, frozen=True):
         for index, line in enumerate(lines):
             canvas.text(line, 10 + 7 * index - moved)
         canvas.rect(0, 0, canvas.width, 8, dim(CYAN, 0.25))
-        canvas.text("how to play" if canvas.width > 32 else "how to", 1, CYAN)
+        canvas.text(self.say.fitting(canvas.width, "how to play", "how to"), 1, CYAN)
 
     def _draw_card(self, canvas: Canvas) -> None:
         top = _awning(canvas, 10)
@@ -93,7 +93,7 @@ class MoreGames(Picture, frozen=True):
         down, tall, middle = beat < 3, canvas.height >= 48, canvas.width // 2
         y = 17 if tall else 6
         if tall:
-            canvas.text("more games" if canvas.width > 32 else "more", 2, YELLOW)
+            canvas.text(self.say.fitting(canvas.width, "more games", "more"), 2, YELLOW)
         x = middle - 4 if tall or canvas.width <= 32 else middle - 19
         canvas.sprite(x + 2, y - (4 if down else 6), FINGER, {"#": YELLOW})
         canvas.sprite(x, y, BUTTON_DOWN if down else BUTTON_UP, {"#": WHITE, "=": GREY})
@@ -119,8 +119,9 @@ class Backdrop(Picture, frozen=True):
     how_to_play: str
 
     def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image:
-        card = HowToPlay(self.title, self.how_to_play)
-        return (card if size == LCD_SIZE else Poster(self.title)).drawn_over(size, frame)
+        card = HowToPlay(self.title, self.how_to_play, say=self.say)
+        picture = card if size == LCD_SIZE else Poster(self.title, say=self.say)
+        return picture.drawn_over(size, frame)
 
 
 def _awning(canvas: Canvas, height: int) -> int:

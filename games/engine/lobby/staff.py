@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple, Protocol, Self
 
 from msgspec.structs import replace
 
-from funfair.games.engine.lobby import checkup
+from funfair.games.engine.lobby import checkup, names
 from funfair.games.engine.lobby.picture import Picture
 from funfair.games.engine.till import Till
 from funfair.games.kit import LARGE, SMALL, Canvas, Stage, phrase
@@ -49,10 +49,12 @@ class Controls(Protocol):
         """Offer those games again. The menu closes, as at any reload."""
 
     def power_off(self) -> str:
-        """Returns what to tell the person."""
+        """Returns what to tell the person, in English."""
 
 
 class Item(NamedTuple):
+    """Its heading and its prompt are in English. Its values have been translated."""
+
     heading: str
     value: Callable[[], str]
     prompt: str = ""
@@ -66,7 +68,8 @@ class Menu:
     def __init__(self, controls: Controls, code: Sequence[str], stage: Stage, track: int) -> None:
         """The tests use the outputs of `stage`, and the sound test plays `track`."""
         self.closed = False
-        self.button_test = checkup.ButtonTest(stage.wiring.buttons)
+        self.button_test = checkup.ButtonTest(stage.wiring.buttons, stage.say)
+        self._say = stage.say
         self._controls = controls
         self._code = list(code)
         self._typed: list[str] = []
@@ -74,30 +77,66 @@ class Menu:
         self._pressed_at = 0.0
         self._said: str | None = None
         self._asking = False
-        self._address = controls.address()
+        self._address = self._say(controls.address())
         lamps, aside = controls.lamps(), " ".join(controls.games_set_aside())
-        tests = [Item("button test", lambda: self.button_test.words, "begin", self._test_buttons)]
+        tests = [
+            Item(
+                phrase("button test"),
+                lambda: self.button_test.words,
+                phrase("begin"),
+                self._test_buttons,
+            )
+        ]
         if lamps:
-            tests.append(self._test("lamp test", lambda step: checkup.light(stage, lamps, step)))
+            tests.append(
+                self._test(phrase("lamp test"), lambda step: checkup.light(stage, lamps, step))
+            )
         if stage.wiring.devices & {"buzzer", "mp3"}:
-            tests.append(self._test("sound test", lambda step: checkup.sound(stage, track, step)))
+            tests.append(
+                self._test(phrase("sound test"), lambda step: checkup.sound(stage, track, step))
+            )
         self._items = [
             *(_items_of(controls.till) if controls.till else ()),
-            Item("volume", lambda: str(controls.volume), "change", self._change_volume),
-            Item("brightness", lambda: f"{controls.brightness_percent}%", "change", self._dim),
-            Item("devices", self._health, "next", self._next_device),
+            Item(
+                phrase("volume"),
+                lambda: str(controls.volume),
+                phrase("change"),
+                self._change_volume,
+            ),
+            Item(
+                phrase("brightness"),
+                lambda: f"{controls.brightness_percent}%",
+                phrase("change"),
+                self._dim,
+            ),
+            Item(phrase("devices"), self._health, phrase("next"), self._next_device),
             *tests,
-            *([Item("set aside", lambda: aside, "bring back", self._bring_back)] if aside else []),
-            Item("address", lambda: self._address),
-            Item("plays today", lambda: str(controls.plays_today())),
-            Item("today's board", lambda: "", "clear", self._clear_today, asks_first=True),
-            Item("power", lambda: "", "off", lambda _: controls.power_off(), asks_first=True),
-            Item("exit", lambda: "", "exit", self._exit),
+            *(
+                [Item(phrase("set aside"), lambda: aside, phrase("bring back"), self._bring_back)]
+                if aside
+                else []
+            ),
+            Item(phrase("address"), lambda: self._address),
+            Item(phrase("plays today"), lambda: str(controls.plays_today())),
+            Item(
+                phrase("today's board"),
+                lambda: "",
+                phrase("clear"),
+                self._clear_today,
+                asks_first=True,
+            ),
+            Item(phrase("power"), lambda: "", phrase("off"), self._power_off, asks_first=True),
+            Item(phrase("exit"), lambda: "", phrase("exit"), self._exit),
         ]
 
     @property
     def locked(self) -> bool:
         return self._typed != self._code
+
+    @property
+    def item(self) -> str:
+        """The English heading of what is on show."""
+        return phrase("code") if self.locked else self._items[self._at].heading
 
     def press(self, button: str, now: float) -> None:
         item, self._pressed_at = self._items[self._at], now
@@ -116,15 +155,17 @@ class Menu:
             self._said = item.work(NUDGES.get(button, 1))
 
     def picture(self, seconds: float) -> "MenuPicture":
+        say, item, heading = self._say, self._items[self._at], self._say(self.item)
         if self.locked:
-            return MenuPicture("code", ("+" * len(self._typed)).ljust(len(self._code), "_"))
-        item = self._items[self._at]
+            return MenuPicture(
+                heading, ("+" * len(self._typed)).ljust(len(self._code), "_"), say=say
+            )
         if self.button_test.running:
-            return MenuPicture(item.heading, item.value(), seconds=seconds)
-        value, prompt = self._said or item.value(), item.prompt
+            return MenuPicture(heading, item.value(), seconds=seconds, say=say)
+        value, prompt = self._said or item.value(), say(item.prompt)
         if self._asking:
-            value, prompt = "sure? press start again", "yes"
-        return MenuPicture(item.heading, value, prompt, (self._at, len(self._items)), seconds)
+            value, prompt = say("sure? press start again"), say("yes")
+        return MenuPicture(heading, value, prompt, (self._at, len(self._items)), seconds, say=say)
 
     def _test(self, heading: str, show: Callable[[int], str]) -> Item:
         """`show` sets the outputs for a step of the test. Step 0 switches them off."""
@@ -133,7 +174,7 @@ class Menu:
             self._step += way
             return show(self._step)
 
-        return Item(heading, lambda: "", "try", work, leave=lambda: show(0))
+        return Item(heading, lambda: "", phrase("try"), work, leave=lambda: show(0))
 
     def _test_buttons(self, _way: int) -> None:
         self.button_test.begin(self._pressed_at)
@@ -148,16 +189,23 @@ class Menu:
         self._step = (self._step + way) % (len(self._controls.healths()) + 1)
 
     def _health(self) -> str:
+        say = self._say
         healths = sorted(self._controls.healths(), key=lambda health: health[1] is None)
         if self._step == 0:
             down = sum(cause is not None for _, cause in healths)
-            return f"{down} down" if down else "all ok"
+            return say("{count} down", count=down) if down else say("all ok")
         name, cause = healths[self._step - 1]
-        return f"{name} down: {cause}" if cause else f"{name} ok"
+        device = name if say.language == "en" else names.shown(say, name)
+        if cause:
+            return say("{device} down: {cause}", device=device, cause=cause)
+        return say("{device} ok", device=device)
 
     def _clear_today(self, _way: int) -> str:
         self._controls.clear_today()
-        return "cleared"
+        return self._say("cleared")
+
+    def _power_off(self, _way: int) -> str:
+        return self._say(self._controls.power_off())
 
     def _bring_back(self, _way: int) -> None:
         self._controls.bring_back()
@@ -208,11 +256,10 @@ class MenuPicture(Picture, frozen=True):
             canvas.scroll(self.value, middle - 4, self.seconds, YELLOW)
         at, count = self.place
         if self.prompt:
-            canvas.scroll(
-                f"start: {self.prompt}", canvas.height - (18 if tall else 9), self.seconds, GREEN
-            )
+            prompt = self.say("start: {action}", action=self.prompt)
+            canvas.scroll(prompt, canvas.height - (18 if tall else 9), self.seconds, GREEN)
         if tall and count:
-            canvas.scroll("select: next", canvas.height - 11, self.seconds, GREY)
+            canvas.scroll(self.say("select: next"), canvas.height - 11, self.seconds, GREY)
         pitch = 4 if 4 * count <= canvas.width else 2
         for index in range(count):
             x = (canvas.width - pitch * count) // 2 + pitch * index + 1

@@ -9,6 +9,7 @@ from funfair.games.engine.output_set import Cover
 from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Scene
 
 MOVE_SECONDS = 60.0
+LANGUAGE_SECONDS = 5.0
 LIT_SECONDS = 300.0  # even a cabinet that never blanks is dark through the night
 
 
@@ -31,12 +32,16 @@ class Closed(Scene):
             return UNCOVERED
         step = math.floor((now - self.since) / MOVE_SECONDS + 1e-6)
         moves_at = self.since + (step + 1) * MOVE_SECONDS
-        return ClosedSign(reopening.phrases, step), min(dark_at, moves_at)
+        says = list(self.engine.setup.translators.values())
+        turn = math.floor((now - self.since) / LANGUAGE_SECONDS + 1e-6)
+        turns_at = self.since + (turn + 1) * LANGUAGE_SECONDS if says[1:] else math.inf
+        say = says[turn % len(says)]
+        return ClosedSign(reopening.phrases(say), step, say=say), min(dark_at, moves_at, turns_at)
 
     def caption(self, cover: Cover | None, details: Details) -> str:
-        if (reopening := self.engine.reopening) is None:
-            return captions.CLOSED
-        return f"{captions.CLOSED} {' '.join(reopening.phrases).capitalize()}."
+        say, reopening = self.engine.say, self.engine.reopening
+        opens = captions.sentence(" ".join(reopening.phrases(say))) if reopening else ""
+        return captions.joined(say(captions.CLOSED), opens)
 
     def details(self) -> bytes:
         return b"{}"

@@ -1,5 +1,7 @@
 """The scenes in which nobody is playing: the title, attract mode, and the dark."""
 
+import bisect
+import itertools
 import logging
 import math
 from collections.abc import Iterator, Sequence
@@ -8,21 +10,21 @@ from funfair.games.core.events import Event, Tilt
 from funfair.games.core.ports import Port, Sound
 from funfair.games.engine.glow import ATTRACT, WAITING
 from funfair.games.engine.host import LobbyHost
-from funfair.games.engine.lobby import attract, captions
+from funfair.games.engine.lobby import attract, captions, names
 from funfair.games.engine.lobby.boards import Place
 from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.covers import Banner, Notice
 from funfair.games.engine.lobby.picture import STEP_SECONDS
 from funfair.games.engine.lobby.posters import Poster
 from funfair.games.engine.output_set import Cover
+from funfair.games.engine.scenes import language
 from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Director, Scene, with_more
 from funfair.games.kit.peer import PeerWaiting
 
 log = logging.getLogger("funfair.games")
 
-NOTICE_SECONDS = 10.0
 STAND_IN_AFTER_SECONDS = 5.0
-HINT_EVERY_SECONDS = 6.0
+PAUSE_BEFORE_HINTS_SECONDS = 1.0
 HINT_SECONDS = 2.0
 OWNERS_TITLE_SECONDS = 3.0
 WAKING_TILT_G = 0.2
@@ -39,7 +41,7 @@ class Blank(Scene):
         self.engine.host.listen(())
 
     def caption(self, cover: Cover | None, details: Details) -> str:
-        return captions.ASLEEP
+        return self.engine.say(captions.ASLEEP)
 
     def heard(self, event: Event) -> None:
         if event.by_player:
@@ -99,35 +101,49 @@ class Title(Scene):
             engine.enter(Attract(engine, engine.lobby, self.details()))
 
     def covering(self, now: float) -> Covering:
-        engine = self.engine
+        engine, say = self.engine, self.engine.say
         if trouble := engine.trouble(engine.game):
-            prompt = "select: other games" if self._can_select else ""
+            prompt = say("select: other games") if self._can_select else ""
             caption = captions.joined(
-                captions.down(trouble.device), prompt and captions.OTHER_GAMES
+                captions.down(say, trouble.device), prompt and say(captions.OTHER_GAMES)
             )
-            return Notice("check", trouble.device.replace("_", " "), prompt, caption), math.inf
-        if self._notice and now < self.since + NOTICE_SECONDS:
-            return self._notice, self.since + NOTICE_SECONDS
+            device = names.shown(say, trouble.device)
+            return Notice(say("check"), device, prompt, caption, "select"), math.inf
+        if self._notice and now < self.since + self._notice.seconds:
+            return self._notice, self.since + self._notice.seconds
         if not self._run.open:
-            return Poster(engine.setup.games[engine.game].title), math.inf
-        hint_ends = now + HINT_EVERY_SECONDS - (now - self.since) % HINT_EVERY_SECONDS
-        # A game draws only its own title, so the owner's takes turns with the foot of the picture.
+            return Poster(engine.setup.games[engine.game].title_in(say.language), say=say), math.inf
+        return self._hint(now)
+
+    def _hint(self, now: float) -> Covering:
+        """Banners take turns with the foot of the game's picture."""
+        engine, say = self.engine, self.engine.say
+        # A game draws only its own title, and not one that the owner has given it.
         title = engine.setup.games[engine.game].game._owners_title
-        if title and now < (title_ends := hint_ends - HINT_EVERY_SECONDS + OWNERS_TITLE_SECONDS):
-            return Banner(title), title_ends
-        if engine.setup.attract_seconds is None or not self._can_select:
-            return (None, hint_ends) if title else UNCOVERED
-        if now >= hint_ends - HINT_SECONDS:
-            return Banner("select: more", brief="select >"), hint_ends
-        return None, hint_ends - HINT_SECONDS
+        hints = language.hints(engine)
+        if engine.setup.attract_seconds is not None and self._can_select:
+            hints.append(Banner(say("select: more"), brief="select >"))
+        if not (title or hints):
+            return UNCOVERED
+        turns: list[Covering] = [
+            (Banner(say(title)) if title else None, OWNERS_TITLE_SECONDS),
+            (None, PAUSE_BEFORE_HINTS_SECONDS if hints else OWNERS_TITLE_SECONDS),
+            *((hint, HINT_SECONDS) for hint in hints),
+        ]
+        ends = list(itertools.accumulate(seconds for _, seconds in turns))
+        into = (now + 1e-6 - self.since) % ends[-1]
+        turn = bisect.bisect(ends, into)
+        return turns[turn][0], now + 1e-6 - into + ends[turn]
 
     def caption(self, cover: Cover | None, details: Details) -> str:
         if isinstance(cover, Notice) and cover is not self._notice:
             return cover.caption
+        engine = self.engine
         return captions.joined(
             cover.caption if isinstance(cover, Notice) else "",
-            captions.invitation(details, self.engine.setup.games),
-            captions.prompt(details) or captions.START,
+            captions.invitation(engine.say, details, engine.setup.games),
+            captions.prompt(details) or engine.say(captions.START),
+            language.caption(engine),
         )
 
     def _next_game(self) -> str | None:
@@ -171,6 +187,7 @@ class Attract(Scene):
         super().__init__(engine)
         self._lobby = lobby
         self._title_details = title_details
+        self._language = engine.language  # of the page on show
         self._pages = self._rounds()
         self._level: Tilt | None = None
 
@@ -208,32 +225,38 @@ class Attract(Scene):
 
     def covering(self, now: float) -> Covering:
         if self._page.role and self._run.open:
-            title = self._run.initial.game._owners_title
+            title = self._run.say(self._run.initial.game._owners_title or "")
             return (Banner(title), math.inf) if title and self._page.name != "help" else UNCOVERED
         step = int((now - self._turned_at) / STEP_SECONDS + 1e-6)
         return self._page.picture(step), self._turned_at + (step + 1) * STEP_SECONDS
 
     def caption(self, cover: Cover | None, details: Details) -> str:
-        title = self.engine.setup.games[self._page.game].title
-        return captions.joined(self._page.caption, captions.on_show(title))
+        engine = self.engine
+        title = engine.setup.games[self._page.game].title_in(engine.language)
+        return captions.joined(self._page.caption, captions.on_show(engine.say, title))
 
     def details(self) -> bytes:
         return self._details
 
     def _rounds(self) -> Iterator[attract.Page]:
-        engine = self.engine
-        while True:
+        """The language changes from game to game, and from round to round."""
+        engine, says = self.engine, list(self.engine.setup.translators.values())
+        for lap in itertools.count():
             games = list(dict.fromkeys([engine.game, *engine.games_that_can_run()]))
             offers = engine.setup.games
-            titles = [offers[name].title for name in games]
             for name in (name for name in games if not engine.trouble(name) or name == engine.game):
+                say = says[(lap + games.index(name)) % len(says)]
+                self._language, boards = say.language, self._boards(name)
                 for page in engine.setup.pages:
-                    if page.language in (None, engine.language):
+                    if page.language in (None, say.language):
                         yield page.before(name, engine.setup.wiring.matrix_size)
-                yield from attract.pages_of(name, offers[name], self._boards(name))
+                yield from attract.pages_of(
+                    name, offers[name], boards, say.language, engine.language
+                )
                 if len(games) > 1 and "select" in engine.setup.wiring.buttons:
                     after = games.index(name) + 1
-                    yield attract.more_games(name, titles[after:] + titles[:after])
+                    following = [offers[each] for each in games[after:] + games[:after]]
+                    yield attract.more_games(name, following, say, engine.say)
 
     def _boards(self, game: str) -> Iterator[tuple[str, Sequence[Place]]]:
         """Each is read when its turn comes, so a name that has been blanked is not shown again."""
@@ -245,7 +268,11 @@ class Attract(Scene):
         self._page = page = next(self._pages)
         self._turned_at = self.engine.clock()
         self._details = with_more(self._title_details, showing=page.game, page=page.name)
-        self._run = run = self.new_run(page.game, page.role or "show_title")
+        if language.others(self.engine):
+            self._details = with_more(self._details, language=self._language)
+        self._run = run = self.new_run(
+            page.game, page.role or "show_title", language=self._language
+        )
         run.may_clear_best = False
         run.outputs.held_back = Port
         if page.role:

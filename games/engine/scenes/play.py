@@ -7,7 +7,7 @@ from funfair.games.core.ports import Port
 from funfair.games.engine.directions import Directions
 from funfair.games.engine.glow import PLAYING, WON, of_result
 from funfair.games.engine.host import LobbyHost
-from funfair.games.engine.lobby import captions, initials, time_left
+from funfair.games.engine.lobby import captions, initials, names, time_left
 from funfair.games.engine.lobby.boards import BoardPicture
 from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.covers import Banner, Notice, ResultCard
@@ -21,6 +21,7 @@ from funfair.games.engine.scenes.scene import (
     Scene,
     with_more,
 )
+from funfair.games.kit import Translator
 from funfair.games.kit.air import AirMoved, StrokeEnded
 
 BY_REQUEST = "requested"
@@ -36,12 +37,6 @@ RESULT_CARD_SECONDS = 5.0
 RESULT_TURN_SECONDS = 7.0
 PAGES_OF_A_CARD = 4  # in which it shows a long outcome
 
-EMPTYING = Banner("emptying balloon", caption=captions.EMPTYING)
-AFTERWARDS = {
-    "abandoned": Notice("game ended", "nobody was playing", caption=captions.ABANDONED),
-    "error": Notice("sorry", "the game broke", caption=captions.BROKE),
-}
-
 
 class Play(Scene):
     screen = "game"
@@ -55,6 +50,7 @@ class Play(Scene):
         self._offer = engine.setup.games[engine.game]
         self._ended_at = self._initials_at = math.inf
         self._air_waits = self._has_warned = False
+        self._paused_for_a_device: str | None = None
 
     def begin(self) -> None:
         engine = self.engine
@@ -90,7 +86,8 @@ class Play(Scene):
     def follow(self) -> None:
         engine, run = self.engine, self._run
         if run.is_live and not run.paused and (trouble := engine.trouble(engine.game)):
-            self.heard(Paused(f"{trouble.device} is down"))
+            self._paused_for_a_device = f"{trouble.device} is down"
+            self.heard(Paused(self._paused_for_a_device))
         if run.result is None:
             self.phase = "paused" if run.paused else "playing"
             if self._last_seconds[0] is not None and not self._has_warned:
@@ -102,7 +99,7 @@ class Play(Scene):
             self._end(run.result)
         self._wait_for_the_ending()
         if not (run.open or run.ran_out_of_time):
-            engine.show_title(muted=True, notice=AFTERWARDS.get(run.result.outcome))
+            engine.show_title(muted=True, notice=_afterwards(engine.say, run.result.outcome))
 
     @property
     def invites_a_play(self) -> bool:
@@ -135,26 +132,38 @@ class Play(Scene):
         seconds, changes_in = self._last_seconds
         until = min(until, now + changes_in)
         if seconds is not None:
-            return time_left.warning(seconds, self._warning_seconds, self._run.initial.say), until
+            return time_left.warning(seconds, self._warning_seconds, self._say), until
+        say = self.engine.say
         if left is not None:
-            caption = captions.countdown(left)
-            return Banner(f"play on? {left}", words=f"End {left}", caption=caption), until
-        return EMPTYING if self._air_waits else None, until
+            text, words = (
+                say("play on? {seconds}", seconds=left),
+                say("End {seconds}", seconds=left),
+            )
+            return Banner(text, words, caption=captions.countdown(say, left)), until
+        if self._air_waits:
+            return Banner(say("emptying balloon"), caption=say(captions.EMPTYING)), until
+        return None, until
 
     def caption(self, cover: Cover | None, details: Details) -> str:
+        say = self._say
         if (result := self._run.result) is not None:
             signs = self._initials_at < math.inf
             return captions.joined(
-                captions.result(*result),
-                captions.NEW_BEST if self._is_new_best(result) else "",
-                _what_next(self.engine, details, captions.INITIALS_NEXT if signs else ""),
+                captions.result(say, *result),
+                say(captions.NEW_BEST) if self._is_new_best(result) else "",
+                _what_next(self.engine, details, say(captions.INITIALS_NEXT) if signs else ""),
             )
         if isinstance(cover, Notice):
-            return captions.joined(cover.caption, captions.whose_turn(details))
+            return captions.joined(cover.caption, captions.whose_turn(say, details))
         news = cover.caption if isinstance(cover, Banner) else ""
         if (seconds := self._last_seconds[0]) is not None:
-            news = time_left.caption(seconds, self._warning_seconds, self._run.initial.say)
-        return captions.joined(news, captions.playing(details, self.engine.setup.games))
+            news = time_left.caption(seconds, self._warning_seconds, say)
+        return captions.joined(news, captions.playing(say, details, self.engine.setup.games))
+
+    @property
+    def _say(self) -> Translator:
+        """It knows the game's outcomes, and its reasons for a pause."""
+        return self._offer.translators[self.engine.language]
 
     @property
     def _patience(self) -> float:
@@ -205,15 +214,16 @@ class Play(Scene):
                 self._initials_at = max(self._initials_at, step_at + INITIALS_AFTER_SECONDS)
 
     def _pause_notice(self, seconds_left: int | None) -> Notice:
-        countdown = "" if seconds_left is None else f"ends in {seconds_left}"
-        warning = captions.countdown(seconds_left)
+        say = self._say
+        countdown = "" if seconds_left is None else say("ends in {seconds}", seconds=seconds_left)
+        warning = captions.countdown(say, seconds_left)
         if trouble := self.engine.trouble(self.engine.game):
-            caption = captions.joined(captions.down(trouble.device), warning)
-            return Notice("check", countdown or trouble.device.replace("_", " "), caption=caption)
+            caption = captions.joined(captions.down(say, trouble.device), warning)
+            return Notice(say("check"), countdown or names.shown(say, trouble.device), "", caption)
         because = self._run.paused_because or ""
-        told = "" if because == BY_REQUEST or because.endswith(" is down") else because
-        caption = captions.joined(captions.paused(told), warning)
-        return Notice("paused", countdown or told, "press start", caption)
+        told = "" if because in (BY_REQUEST, self._paused_for_a_device) else say(because)
+        caption = captions.joined(captions.paused(say, told), warning)
+        return Notice(say("paused"), countdown or told, say("press start"), caption, "start")
 
     def _result_card(self, result: Result, now: float) -> Covering:
         first = self._ended_at + RESULT_CARD_AFTER_SECONDS
@@ -223,7 +233,8 @@ class Play(Scene):
             return None, turn + RESULT_TURN_SECONDS
         page_seconds = RESULT_CARD_SECONDS / PAGES_OF_A_CARD
         page = (now - turn + 1e-6) // page_seconds
-        card = ResultCard(*result, self._is_new_best(result), int(turns * PAGES_OF_A_CARD + page))
+        shown = int(turns * PAGES_OF_A_CARD + page)
+        card = ResultCard(*result, self._is_new_best(result), shown, self._say)
         return card, turn + (page + 1) * page_seconds
 
     def _is_new_best(self, result: Result) -> bool:
@@ -304,19 +315,20 @@ class Initials(Scene):
             self.engine.show_title(muted=True)
 
     def covering(self, now: float) -> Covering:
-        game = self.engine.game
+        game, say = self.engine.game, self.engine.say
         if self._signed_at is None:
-            return self._entry.picture(now)
+            return self._entry.picture(now, say)
         label = _board_reached(self._lobby, game) or "today"
         places = tuple(self._lobby.board(game, today=label == "today"))
-        return BoardPicture(self.engine.setup.games[game].title, label, places, None), math.inf
+        title = self.engine.setup.games[game].title_in(say.language)
+        return BoardPicture(title, label, places, None, say=say), math.inf
 
     def caption(self, cover: Cover | None, details: Details) -> str:
         engine = self.engine
-        said = captions.initials(self._entry, "select" in engine.setup.wiring.buttons)
+        said = captions.initials(engine.say, self._entry, "select" in engine.setup.wiring.buttons)
         if self._entry.complete:
             return captions.joined(said, _what_next(engine, details))
-        return captions.joined(said, captions.invitation(details, engine.setup.games))
+        return captions.joined(said, captions.invitation(engine.say, details, engine.setup.games))
 
     def details(self) -> bytes:
         entry = self._entry
@@ -324,12 +336,20 @@ class Initials(Scene):
         return with_more(super().details(), initials=entry.name, letter=letter)
 
 
+def _afterwards(say: Translator, outcome: str) -> Notice | None:
+    if outcome == "abandoned":
+        return Notice(say("game ended"), say("nobody was playing"), "", say(captions.ABANDONED))
+    if outcome == "error":
+        return Notice(say("sorry"), say("the game broke"), "", say(captions.BROKE))
+    return None
+
+
 def _what_next(engine: Director, details: Details, instead: str = "") -> str:
-    trouble = engine.trouble(engine.game)
-    again = captions.down(trouble.device) if trouble else captions.AGAIN
+    say, trouble = engine.say, engine.trouble(engine.game)
+    again = captions.down(say, trouble.device) if trouble else say(captions.AGAIN)
     return captions.joined(
-        captions.invitation(details, engine.setup.games),
-        instead or (again if engine.is_open else captions.CLOSING),
+        captions.invitation(say, details, engine.setup.games),
+        instead or (again if engine.is_open else say(captions.CLOSING)),
     )
 
 

@@ -17,6 +17,7 @@ from funfair.games.engine.output_set import Cover
 from funfair.games.engine.run import InitialState, Role, Run
 from funfair.games.engine.runner import Runner
 from funfair.games.engine.till import Till
+from funfair.games.kit import Translator
 
 Phase = Literal["idle", "playing", "paused", "over"]
 ScreenName = Literal["title", "attract", "game", "initials", "staff", "closed", "blank"]
@@ -49,6 +50,15 @@ class Director(Protocol):
     touched_at: float
     deaf_until: float
     """Until then, `start` and `select` are ignored."""
+
+    @property
+    def screen(self) -> ScreenName: ...
+
+    @property
+    def say(self) -> Translator:
+        """The cabinet's, in the visitor's language. A game's `Offer` has its own."""
+
+    def set_language(self, language: str, notice: Notice | None = None) -> None: ...
 
     def enter(self, scene: "Scene") -> None: ...
 
@@ -131,7 +141,7 @@ class Scene:
         if (buzzer := self.engine.host.drivers.get("buzzer")) is not None:
             buzzer.play(notes)
 
-    def new_run(self, game: str, role: Role, seed: int | None = None) -> Run:
+    def new_run(self, game: str, role: Role, seed: int | None = None, language: str = "") -> Run:
         """Put a run of the game in the place of any other. It has not begun."""
         engine = self.engine
         setup, host, offer = engine.setup, engine.host, engine.setup.games[game]
@@ -140,16 +150,17 @@ class Scene:
         initial = InitialState(
             game, offer.game, offer.settings, setup.wiring, seed, host.best(game), readings
         )
-        initial = initial._replace(
-            say=offer.translators[engine.language], max_play_seconds=offer.max_play_seconds
-        )
+        say = offer.translators[language or engine.language]
+        initial = initial._replace(say=say, max_play_seconds=offer.max_play_seconds)
         run = engine.runner.replace(initial, digests=role == "start")
         unused: Collection[str] = {"matrix", "lcd"} - set(offer.devices)
         if setup.attract_seconds is None:
             unused = {"lcd"}.intersection(unused)
         elif role != "start":
             unused = ("matrix", "lcd")
-        backdrop = Backdrop(offer.title, offer.game._how_to_play_on(setup.wiring))
+        backdrop = Backdrop(
+            say(offer.title), say(offer.game._how_to_play_on(setup.wiring)), say=say
+        )
         run.outputs.backdrops = dict.fromkeys(unused, backdrop)
         run.outputs.glow = self.glow
         return run

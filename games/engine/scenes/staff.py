@@ -65,7 +65,7 @@ class Staff(Scene):
 
     def details(self) -> bytes:
         picture = self._menu.picture(0)
-        return with_more(b"{}", item=picture.heading, value=picture.value)
+        return with_more(b"{}", item=self._menu.item, value=picture.value)
 
 
 class _Press(NamedTuple):

@@ -13,6 +13,7 @@ from funfair.daemon.config.hours import Hours, Times
 from funfair.daemon.config.loader import Source, load_config
 from funfair.games.engine import WrongPhaseError
 from funfair.games.engine.lobby.closed_sign import Reopening
+from funfair.games.kit import ENGLISH
 
 from rig import CONFIGS, FakeTime, Rig
 
@@ -108,7 +109,7 @@ def test_the_sign_is_dim_and_moves_and_goes_dark_until_a_press(tmp_path):
     ],
 )
 def test_the_signs_words(opens, phrases):
-    assert Reopening(datetime.fromisoformat(opens), date(2027, 1, 15)).phrases == phrases
+    assert Reopening(datetime.fromisoformat(opens), date(2027, 1, 15)).phrases(ENGLISH) == phrases
 
 
 def test_a_play_ends_first(tmp_path):
