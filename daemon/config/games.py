@@ -15,6 +15,7 @@ from funfair.daemon.config.catalogue import (
 from funfair.daemon.config.conversion import choose, read_table
 from funfair.daemon.config.errors import ConfigError, Mistakes
 from funfair.daemon.config.top_level import TopLevel
+from funfair.daemon.escaping import printable
 from funfair.games.engine.blame import blame
 from funfair.games.engine.offer import Offer, offer
 from funfair.games.kit import GameSettings, Wiring
@@ -74,7 +75,7 @@ def _base_of(name: str, base: object, known: Sequence[str], presets: Sequence[st
 
 def _title(value: object, key: str) -> str:
     title = " ".join(value.split()) if isinstance(value, str) else ""
-    if not (title.isprintable() and 0 < len(title) <= LONGEST_TITLE):
+    if not (printable(title) == title and 0 < len(title) <= LONGEST_TITLE):
         raise ConfigError.at(key, f"must be text in quotes, of 1 to {LONGEST_TITLE} characters")
     return title
 

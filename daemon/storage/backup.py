@@ -21,6 +21,7 @@ from funfair.daemon.storage.contents import (
     Part,
     find_files,
     part_of,
+    pictures_left_out,
     top_name,
 )
 from funfair.daemon.storage.files import move_into_place, scratch_folder
@@ -74,6 +75,8 @@ def write_backup(target: Path, config: Path | None, state_dir: Path) -> Written:
         raise BackupError(f"there is nothing to back up in {state_dir}; try --state-dir")
     if not config:
         notes.append("it holds no config; name one with --config")
+    for name in pictures_left_out(config, sources.values()) if config else ():
+        notes.append(f"it lacks {name}; put that beside the config, or in pictures/ there")
     too_large = f"a backup holds {LARGEST_BYTES // 2**30} GiB at most"
     if _size(sources) > LARGEST_BYTES:
         sources = {name: path for name, path in sources.items() if top_name(name) != RECORDINGS}

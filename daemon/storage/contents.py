@@ -1,7 +1,7 @@
 """The list of all that is a cabinet's own, which is what a backup holds."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,6 +47,7 @@ PARTS = (
     Part("overrides.json"),
     Part("games.txt", beside_config=True),
     *(Part(f"*{ending}", beside_config=True) for ending in PICTURES),
+    Part("pictures", beside_config=True, files="**/*"),
     Part(SOUNDS, beside_config=True, files="*", key=("devices", "mp3", "folder")),
     Part("games", beside_config=True, files="**/*", key=("games_folder",)),
     Part("languages", beside_config=True, files="*"),
@@ -86,6 +87,15 @@ def find_files(config: Path | None, state_dir: Path) -> dict[str, Path]:
                 if part_of(name) == part and path.is_file():
                     found[name] = path
     return found
+
+
+def pictures_left_out(config: Path, found: Collection[Path]) -> list[str]:
+    """Those of the config's attract pages that lie where no part looks."""
+    with contextlib.suppress(ConfigError, KeyError, TypeError, ValueError, AttributeError):
+        pages = read_document(config, (), Mistakes())["attract"]["pages"]
+        names = filter(None, (page.get("picture") for page in pages))
+        return [name for name in names if config.parent / name not in found]
+    return []
 
 
 def _candidates(part: Part, home: Path, named: Path | None) -> Iterator[tuple[str, Path]]:

@@ -33,8 +33,10 @@ def test_it_takes_what_lies_beside_the_config_and_leaves_the_state(tmp_path):
         rig.do("start")
         rig.result_of(rig.cabinet.overrule_hours(False))
     theirs = ["games/Zoë/stars.py", "games/Zoë/art/star.png", "games/a.de.po", "sounds/001.mp3"]
+    theirs += ["Logo.PNG", "pictures/hall.jpg"]
     first = dict.fromkeys([*theirs, "games/__pycache__/a.pyc", "games/._a.py"], "#")
     first |= {"funfair.toml": REST, "state/calibration.json": '{"version": 1}'}
+    first["state/credits.json"] = '{"version": 1, "credits": 3}'
     assert copied(tmp_path, first, {"state/calibration.json": "mine"}, "--name", "B").exit_code == 0
 
     two = tmp_path / "two"
@@ -64,3 +66,12 @@ def test_a_bad_name_is_refused_and_nothing_changes(tmp_path, name):
     refused = copied(tmp_path, {"funfair.toml": REST}, {"funfair.toml": "# mine"}, "--name", name)
     assert "nothing was restored: funfair.toml: name: must be" in refused.output
     assert (tmp_path / "two/funfair.toml").read_text() == "# mine"
+
+
+def test_a_picture_that_the_backup_lacks_is_named(tmp_path):
+    pages = "".join(f'[[attract.pages]]\npicture = "{name}"\n' for name in ("a.png", "art/b.png"))
+    root = cabinet(tmp_path, {"funfair.toml": pages, "a.png": "", "art/b.png": "", "state/x": ""})
+    warnings = funfair("backup", root, tmp_path / "backup.zip").stderr
+    assert warnings.splitlines() == [
+        "Warning: it lacks art/b.png; put that beside the config, or in pictures/ there."
+    ]
