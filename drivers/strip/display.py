@@ -1,30 +1,32 @@
 """A strip of coloured LEDs, whichever chip lights it.
 
-A frame is an image one pixel high, so that Pillow does all the work that is done for each LED.
+A frame is bytes, and every step works on all of them at once, with no loop over the LEDs.
 """
 
+import functools
 import math
+import operator
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta
-from PIL import Image, ImageChops
 
 from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.buses.gatekeeper import Gatekeeper, Priority, Timer
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import Claim, DeviceSettings
+from funfair.games.core.pixels import Pixels
 from funfair.games.kit.colours import BLACK, WHITE, Colour
 
-Animation = Callable[[float, int], Sequence[Colour]]
-"""Gives the colours at a time in seconds, for a number of LEDs."""
+Animation = Callable[[float, int], bytes]
+"""Gives the red, green and blue of each LED, from a time in seconds and a number of LEDs."""
 
 DARK_MILLIAMPS = 1  # what each LED's chip takes
 STEP_MILLIAMPS = 55 / 3 / 255  # for each step of each colour; full white takes 55
 FRAME_SECONDS = 1 / 30
 FADE_SECONDS = 0.6
+FULL = 1024  # in the steps by which a frame is dimmed
 
 
 class StripSettings(DeviceSettings, frozen=True, kw_only=True):
@@ -55,13 +57,11 @@ class Strip(Driver):
         super().__init__(bus, report)
         self._settings = settings
         self._order = order + "w" * settings.white
-        self._levels = [round(255 * (level / 255) ** settings.gamma) for level in range(256)] * 3
-        self._dark = (BLACK,) * self.length
-        self._wanted: Sequence[Colour] | Animation = self._dark
+        self._gamma = bytes(round(255 * (level / 255) ** settings.gamma) for level in range(256))
+        self._dark = self._lit = self._fading = self._sent = bytes(3 * self.length)
+        self._wanted: bytes | Animation = self._dark
         self._running: Animation | None = None
         self._running_since = -math.inf
-        self._lit = self._fading = self._image(self._dark)
-        self._milliamps = self.length * DARK_MILLIAMPS
         self._next_frame: Timer | None = None
 
     @property
@@ -73,7 +73,7 @@ class Strip(Driver):
         raise NotImplementedError
 
     def show(self, colours: Sequence[Colour]) -> None:
-        self._want(colours)
+        self._want(Pixels(colours).levels)
 
     def clear(self) -> None:
         self._want(self._dark)
@@ -96,8 +96,10 @@ class Strip(Driver):
         return ()
 
     def view(self) -> dict[str, object]:
-        colours = self._lit.point(self._levels).tobytes().hex()
-        return {"colours": colours, "milliamps": self._milliamps}
+        return {
+            "colours": self._lit.translate(self._gamma).hex(),
+            "milliamps": round(self.length * DARK_MILLIAMPS + sum(self._sent) * STEP_MILLIAMPS),
+        }
 
     def self_test(self, operator: Operator) -> None:
         operator.say("The strip turns red, then green, then blue.")
@@ -113,7 +115,7 @@ class Strip(Driver):
         operator.confirm("Are only its first and last LEDs lit?", "check `count`")
         self.clear()
 
-    def _want(self, wanted: Sequence[Colour] | Animation) -> None:
+    def _want(self, wanted: bytes | Animation) -> None:
         if wanted != self._wanted:
             self._wanted = wanted
             self.run_once(self.paint, Priority.BULK)
@@ -127,33 +129,46 @@ class Strip(Driver):
             self._next_frame = self.later(FRAME_SECONDS, self.paint, Priority.BULK)
             self._lit = self._frame_of(wanted)
         else:
-            self._running, self._lit = None, self._image(wanted)
-        self.write(self._within_budget(self._in_order(self._lit.point(self._levels))))
+            self._running, self._lit = None, wanted
+        self._sent = self._within_budget(self._in_order(self._lit.translate(self._gamma)))
+        self.write(self._sent)
 
-    def _frame_of(self, animation: Animation) -> Image.Image:
+    def _frame_of(self, animation: Animation) -> bytes:
         now = self.bus.now()
         if animation != self._running:
             self._running, self._running_since, self._fading = animation, now, self._lit
         seconds = now - self._running_since
-        frame = self._image(animation(seconds, self.length))
-        return Image.blend(self._fading, frame, min(seconds / FADE_SECONDS, 1))
+        frame = animation(seconds, self.length)
+        if (share := int(32 * seconds / FADE_SECONDS) * FULL // 32) >= FULL:
+            return frame
+        new, old = frame.translate(_dimmer(share)), self._fading.translate(_dimmer(FULL - share))
+        return bytes(map(operator.add, new, old))
 
-    def _image(self, colours: Sequence[Colour]) -> Image.Image:
-        return Image.frombytes("RGB", (self.length, 1), bytes(chain.from_iterable(colours)))
-
-    def _in_order(self, frame: Image.Image) -> bytes:
-        parts = dict(zip("rgb", frame.split(), strict=True))
+    def _in_order(self, frame: bytes) -> bytes:
+        parts = {name: frame[place::3] for place, name in enumerate("rgb")}
         if self._settings.white:
-            white = ImageChops.darker(ImageChops.darker(parts["r"], parts["g"]), parts["b"])
-            parts = {name: ImageChops.subtract(part, white) for name, part in parts.items()}
+            white = bytes(map(min, *parts.values()))
+            parts = {name: bytes(map(operator.sub, part, white)) for name, part in parts.items()}
             parts["w"] = white
-        mode = "RGBA" if self._settings.white else "RGB"
-        return Image.merge(mode, [parts[name] for name in self._order]).tobytes()
+        return interleaved([parts[name] for name in self._order])
 
     def _within_budget(self, levels: bytes) -> bytes:
-        dark = self.length * DARK_MILLIAMPS
-        allowed = int((self._settings.max_milliamps - dark) / STEP_MILLIAMPS)
-        if (asked := sum(levels)) > allowed:
-            levels = levels.translate(bytes(level * allowed // asked for level in range(256)))
-        self._milliamps = dark + round(sum(levels) * STEP_MILLIAMPS)
-        return levels
+        spare_milliamps = self._settings.max_milliamps - self.length * DARK_MILLIAMPS
+        asked_milliamps = sum(levels) * STEP_MILLIAMPS
+        if asked_milliamps <= spare_milliamps:
+            return levels
+        return levels.translate(_dimmer(int(FULL * spare_milliamps / asked_milliamps)))
+
+
+def interleaved(parts: Sequence[bytes]) -> bytes:
+    """The first byte of each part, then the second of each, and so on."""
+    whole = bytearray(len(parts) * len(parts[0]))
+    for place, part in enumerate(parts):
+        whole[place :: len(parts)] = part
+    return bytes(whole)
+
+
+@functools.cache
+def _dimmer(share: int) -> bytes:
+    """A table for `translate`. It rounds down, so that no frame comes out over its budget."""
+    return bytes(level * share // FULL for level in range(256))

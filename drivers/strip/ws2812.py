@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report
 from funfair.drivers.core.settings import Claim, spi_claims
-from funfair.drivers.strip.display import Strip, StripSettings
+from funfair.drivers.strip.display import Strip, StripSettings, interleaved
 
 BITS_A_SECOND = 800_000
 LATCH_SECONDS = 300e-6  # low for this long, the strip shows what it has been sent
@@ -62,13 +62,15 @@ class Ws2812(Strip):
         super().__init__(settings, settings.order, self._spi.bus, report)
         zero, one = settings.pulses
         pulses, width = str.maketrans({"0": zero, "1": one}), len(zero)
-        self._codes = [
+        codes = [
             int(f"{level:08b}".translate(pulses), 2).to_bytes(width, "big") for level in range(256)
         ]
+        self._tables = [bytes(column) for column in zip(*codes, strict=True)]
         self._latch = bytes(settings.latch_bytes)
 
     def write(self, levels: bytes) -> None:
-        self._spi.send(LEAD_IN + b"".join(map(self._codes.__getitem__, levels)) + self._latch)
+        pulses = interleaved([levels.translate(table) for table in self._tables])
+        self._spi.send(LEAD_IN + pulses + self._latch)
 
 
 class Sk6812(Ws2812):

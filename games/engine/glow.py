@@ -6,7 +6,6 @@ than three times a second, since faster flashes can bring on a seizure.
 
 import functools
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from funfair.games.kit.colours import BLACK, Colour, blend, dim
@@ -25,9 +24,11 @@ class Glow(NamedTuple):
     leds: float
     """Over how many LEDs the ring is spread. With infinity, all have the same colour."""
 
-    def __call__(self, seconds: float, length: int) -> Sequence[Colour]:
+    def __call__(self, seconds: float, length: int) -> bytes:
+        """The red, green and blue of each LED."""
         ring, turned = _ring(self.colours), int(seconds / self.turn_seconds * STEPS) % STEPS
-        return [*map((ring[turned:] + ring[:turned]).__getitem__, _places(self.leds, length))]
+        ring = ring[turned:] + ring[:turned]
+        return b"".join(map(ring.__getitem__, _places(self.leds, length)))
 
 
 WAITING = Glow((dim(ORANGE, 0.08), dim(ORANGE, 0.3), dim(GOLD, 0.7), dim(ORANGE, 0.3)), 2.4, 10)
@@ -49,9 +50,11 @@ def of_result(outcome: str, is_new_best: bool) -> Glow:
 
 
 @functools.cache
-def _ring(colours: tuple[Colour, ...]) -> list[Colour]:
+def _ring(colours: tuple[Colour, ...]) -> list[bytes]:
     places = (divmod(step * len(colours), STEPS) for step in range(STEPS))
-    return [blend(colours[at], colours[(at + 1) % len(colours)], on / STEPS) for at, on in places]
+    return [
+        bytes(blend(colours[at], colours[(at + 1) % len(colours)], on / STEPS)) for at, on in places
+    ]
 
 
 @functools.lru_cache(maxsize=32)

@@ -5,9 +5,9 @@ Name it in your `Needs`, and get it with `stage.device("bell", booth.Coil)`.
 
 import functools
 from collections.abc import Sequence
-from itertools import chain
 
 from funfair.games.core import checks as check
+from funfair.games.core.pixels import Pixels
 from funfair.games.core.ports import Display, LoadPort, Port
 from funfair.games.kit.colours import Colour
 
@@ -46,27 +46,13 @@ class Strip(Display):
 
     def show(self, colours: Sequence[Colour]) -> None:
         """One colour for each LED. A list of another length is stretched or shrunk to fit."""
-        frame = _as_colours(colours)
+        frame = Pixels(colours)
         if not frame:
             self.clear()
             return
         if len(frame) != self.length:
-            frame = tuple(map(frame.__getitem__, _stretched(len(frame), self.length)))
+            frame = Pixels(map(frame.__getitem__, _stretched(len(frame), self.length)))
         self._sink.display(self._name, (frame,))
-
-
-def _as_colours(colours: Sequence[Colour]) -> tuple[tuple[int, ...], ...]:
-    wanted = "a strip takes a list of (red, green, blue), each a whole number from 0 to 255"
-    try:
-        frame = tuple(map(tuple, colours))
-        bytes(chain.from_iterable(frame))
-    except TypeError:
-        raise TypeError(f"{wanted}, not {colours!r:.60}") from None
-    except ValueError:
-        raise ValueError(f"{wanted}; one is out of that range") from None
-    if set(map(len, frame)) - {3}:
-        raise ValueError(f"{wanted}; one of these colours has not three numbers")
-    return frame
 
 
 @functools.lru_cache(maxsize=16)

@@ -8,6 +8,7 @@ from funfair.drivers.buses import udp_sender
 from funfair.drivers.core.board import Board, Linux
 from funfair.drivers.strip.wled import Wled, WledSettings
 
+from chips_support import Person
 from rig import FakeTime, Parts
 
 WLED = {"chip": "wled", "host": "wled.local"}
@@ -59,6 +60,16 @@ def test_no_frame_takes_more_than_max_milliamps(table, white):
         assert shown(parts, [(0, 0, 0)] * 599 + [(255, 0, 9)])["pixels"][-1][:3] == [255, 0, 9]
 
 
+def test_the_self_test_shows_each_colour_and_then_both_ends():
+    with strip(count=3) as parts:
+        seen = []
+        person = Person(parts, lambda _: seen.append(parts.get("glow")["pixels"]) or True)
+        person.self_test("glow")
+        parts.wait()
+        assert seen[1:] == [[[0, 0, 255]] * 3, [[255] * 3, [0] * 3, [255] * 3]]
+        assert not parts.get("glow")["lit"]
+
+
 def test_gamma_deepens_a_colour():
     with strip(count=1, gamma=2.0) as parts:
         assert shown(parts, [(255, 128, 0)])["pixels"] == [[255, 64, 0]]
@@ -72,7 +83,7 @@ def test_it_gets_its_frame_again_when_plugged_in_and_is_dark_after_closing(table
         parts.fault("glow", "none")
         parts.wait(2.1)
         assert parts.get("glow")["pixels"] == [[1, 2, 3]]
-        parts.drivers["glow"].animate(lambda _seconds, length: [(9, 9, 9)] * length)
+        parts.drivers["glow"].animate(lambda _seconds, length: bytes([9, 9, 9]) * length)
         parts.wait(1)
         parts.drivers["glow"].close(lambda: None)
         parts.wait(1)

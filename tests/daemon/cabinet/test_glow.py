@@ -84,7 +84,7 @@ def test_a_game_keeps_the_strip_that_it_has_lit_and_its_play_replays(rig, tmp_pa
 def test_no_led_brightens_more_than_three_times_a_second(each):
     frames = [each(tick / 60, 3) for tick in range(int(60 * each.turn_seconds) + 61)]
     for measure in (lambda c: c[0], lambda c: 0.21 * c[0] + 0.72 * c[1] + 0.07 * c[2]):
-        levels, rises, low, high = [measure(frame[1]) for frame in frames], [], 255, None
+        levels, rises, low, high = [measure(frame[3:6]) for frame in frames], [], 255, None
         for tick, level in enumerate(levels):  # a swing of a tenth counts
             if high is None and level >= (low := min(low, level)) + 25:
                 rises.append(tick)
