@@ -1,5 +1,8 @@
 import pytest
 
+from funfair.drivers.core.operator import ProcedureError
+
+from chips_support import Person
 from rig import Parts
 
 
@@ -59,3 +62,10 @@ def test_oe_releases_the_servos_when_the_bus_has_failed():
         parts.drivers["pwm"].close(lambda: None)
         parts.wait()
         assert parts.get("flap")["released"]
+
+
+def test_the_self_test_ends_at_rest_and_advises_on_a_servo_that_strains():
+    with booth(rest_degrees=45) as parts:
+        with pytest.raises(ProcedureError, match="closer together"):
+            Person(parts, lambda line: "buzzing" not in line).self_test("flap")
+        assert parts.get("flap")["degrees"] == 45
