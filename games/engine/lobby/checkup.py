@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 
+from funfair.games.core.events import BUTTONS
 from funfair.games.kit import Stage, Translator, tune
 
 PATIENCE_SECONDS = 10.0
@@ -16,7 +17,8 @@ class ButtonTest:
         self._say = say
         self.ends_at = math.inf
         self.words = ""
-        self._names = sorted(set(wired) - {"stop"})  # it opened the menu, and would end it
+        usual = sorted(set(wired) & set(BUTTONS) - {"stop"})  # stop would end the menu
+        self._names = [*usual, *(name for name in wired if name not in BUTTONS)]
         self._missing: list[str] = []
 
     @property

@@ -68,7 +68,7 @@ class Menu:
     def __init__(self, controls: Controls, code: Sequence[str], stage: Stage, track: int) -> None:
         """The tests use the outputs of `stage`, and the sound test plays `track`."""
         self.closed = False
-        self.button_test = checkup.ButtonTest(stage.wiring.buttons, stage.say)
+        self.button_test = checkup.ButtonTest(stage.wiring.pushed, stage.say)
         self._say = stage.say
         self._controls = controls
         self._code = list(code)
