@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
 from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -24,6 +25,9 @@ from funfair.daemon.storage.scores.plays import timestamp
 from funfair.daemon.storage.scores.store import Scores
 from funfair.drivers.buses.gatekeeper import Time, Timer
 from funfair.games.engine import Engine
+
+if TYPE_CHECKING:
+    from funfair.daemon.storage.till import Till
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +63,8 @@ class Cabinet:
         self._overrides = Overrides(state_dir, self.disk)
         self.lobby = Lobby(self._host, self.scores, self._overrides)
         self._opener = Opener(self._overrides, time.wall)
+        self._state_dir = state_dir
+        self._till: Till | None = None  # it stays, if a reload takes the credits away
         self._next_look: Timer | None = None
         self._born = time.now()
         self._venue_problems: tuple[Sequence[str], float] = (), self._born
@@ -79,6 +85,7 @@ class Cabinet:
         # Only the game thread changes the opener.
         self.game.thread.post(lambda: setattr(self._opener, "hours", config.top.hours))
         self._recorder.megabytes = config.top.recordings_megabytes
+        self.lobby.till = config.top.credits and self._open_the_till(config.top.credits.per_play)
 
     def wire_up(self) -> None:
         """Start the config's devices. Any earlier ones must have been closed."""
@@ -95,9 +102,11 @@ class Cabinet:
         self._host.adopt(hardware, self.lobby.brightness_percent)
         self.lobby.restore_volume()
         hardware.held.on_long_hold = game.stop_by_button
+        self._fit_the_coin_slot()
         hardware.start()
 
     def open(self) -> Future[None]:
+        self._fit_the_coin_slot()
         self.lobby.restore_volume()
         self.scores.sync()  # the owner may have mended the file
         setup = self.config.setup
@@ -125,6 +134,13 @@ class Cabinet:
 
         return self.game.command(overrule)
 
+    def add_credits(self, count: int) -> Future[None]:
+        """The future is done once the disk has been tried."""
+        assert self.lobby.till is not None
+        self.lobby.till.add(count)
+        self.game.command(Engine.credits_changed)
+        return self.disk.submit(lambda: None)
+
     def set_venue_scores(self, scores: Sequence[VenueScore]) -> None:
         self.lobby.venue_scores = scores
 
@@ -134,7 +150,7 @@ class Cabinet:
     def state(self) -> dict[str, object]:
         """The part of the status whose changes a watcher is told of."""
         snapshot = self.game.snapshot
-        opens_at = self._opener.opens_at
+        opens_at, till = self._opener.opens_at, self.lobby.till
         venue_problems, lapse_at = self._venue_problems
         problems = (
             *self.config.warnings,
@@ -142,6 +158,8 @@ class Cabinet:
             *self.scores.problems,
             self._recorder.problem,
             self._overrides.problem,
+            self._till and self._till.problem,
+            (slot := self.hardware.coin_slot) and slot.problem,
             self._opener.problem,
             *(venue_problems if self.time.now() < lapse_at else ()),
             *reported_problems(),
@@ -158,6 +176,8 @@ class Cabinet:
             "caption": snapshot.caption,
             "open": self._opener.is_open,
             "opens_at": opens_at and timestamp(datetime.fromtimestamp(opens_at, UTC)),
+            "credits": till and till.credits,
+            "coins": till and till.coins,
             "plays_today": self.scores.plays_today(),
             "scores_changed": self.scores.changes,
             "phase": snapshot.phase,
@@ -180,6 +200,28 @@ class Cabinet:
             **(state or self.state()),
             "performance": {**self.game.meter.figures(), "buses": buses},
         }
+
+    def _open_the_till(self, per_play: int) -> "Till":
+        from funfair.daemon.storage.till import Till
+
+        self._till = till = self._till or Till(self._state_dir, self.disk)
+        till.read_again()
+        till.per_play = per_play
+        till.settle(refund=True)  # for a play during which the last daemon died
+        return till
+
+    def _fit_the_coin_slot(self) -> None:
+        credits, till, hardware = self.config.top.credits, self.lobby.till, self.hardware
+        if credits is None or till is None:
+            hardware.coin_slot = None
+        elif hardware.coin_slot is None or hardware.coin_slot.button != credits.button:
+            from funfair.daemon.cabinet.coin_slot import CoinSlot
+
+            def take_coin() -> None:
+                till.take_coin()
+                self.game.command(Engine.credits_changed)
+
+            hardware.coin_slot = CoinSlot(credits.button, take_coin, self.time.now)
 
     def _scores_were_read(self) -> None:
         self.game.command(lambda _engine: self._host.bests_copy.update())

@@ -20,6 +20,7 @@ from funfair.drivers.core.unbuilt import Unbuilt
 from funfair.games.kit import ENGLISH, Event, Translator
 
 if TYPE_CHECKING:
+    from funfair.daemon.cabinet.coin_slot import CoinSlot
     from funfair.drivers.sim.core.model import Model
     from funfair.drivers.sim.core.world import World
 
@@ -56,6 +57,7 @@ class Hardware:
         self.tap: Tap | None = None
         self._say = ENGLISH
         """Hears every report as well, for a self-test or a calibration. The game thread sets it."""
+        self.coin_slot: CoinSlot | None = None
         self.all_tried = threading.Event()
         self.tracks = config.catalogue.tracks
         self._time = time
@@ -198,9 +200,12 @@ class Hardware:
     def _reporter(self, device: str) -> Report:
         def report(event: Event) -> None:
             self.held.hear(event)
+            slot = self.coin_slot
+            is_a_coin = slot and slot.takes(event, self.drivers["buttons"].health is STARTING)
             if (tap := self.tap) is not None:
                 tap(device, event)
-            self._on_event(event)
+            if not is_a_coin:
+                self._on_event(event)
 
         return report
 

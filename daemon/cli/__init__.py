@@ -27,6 +27,7 @@ COMMANDS = {
     "press": "control:press",
     "volume": "control:volume",
     "language": "control:language",
+    "add-credits": "control:add_credits",
     "reload": "control:reload",
     "bring-back": "control:bring_back",
     "open": "control:open_cabinet",

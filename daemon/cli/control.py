@@ -88,6 +88,14 @@ def language(client: Client, code: str | None) -> None:
         raise click.ClickException(f"{code!r} is not among the config's languages: {known}")
 
 
+@click.command("add-credits")
+@click.argument("count", type=click.IntRange(1, 1000), default=1)
+@with_client
+def add_credits(client: Client, count: int) -> None:
+    """Add credits, on a cabinet that takes coins."""
+    client.call("control.AddCredits", count=count)
+
+
 @click.command()
 @click.argument("file", type=FILE)
 @click.option("--display", type=click.Choice(["matrix", "lcd"]), help="By default, the matrix.")

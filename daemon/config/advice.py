@@ -11,6 +11,10 @@ from funfair.games.kit import SMALL
 def advice(config: Config) -> Iterator[str]:
     yield from wiring.advice(config.devices, config.claims, dict(config.setup.wiring.types))
     yield from _open_staff_menu(config)
+    if config.top.credits:
+        from funfair.daemon.config import coins
+
+        yield from coins.advice(config.top.credits.button, config.devices["buttons"])
     yield from _undrawable_text(config)
     yield from _pictures_elsewhere(config)
 
@@ -22,9 +26,10 @@ def _open_staff_menu(config: Config) -> Iterator[str]:
     can_have_code = len(setup.wiring.buttons - {"stop"}) > 1
     if buttons and not (setup.staff_code and can_have_code):
         cure = "set staff.code" if can_have_code else "wire a select button and set staff.code"
+        harms = "add credits, " * bool(config.top.credits) + "clear today's boards or power off"
         yield (
             f"staff: any visitor who holds {' and '.join(buttons)} for {seconds:g} s opens the "
-            f"staff menu, and can clear today's boards or power off; where the public plays, "
+            f"staff menu, and can {harms}; where the public plays, "
             f"{cure}, or leave [staff] out"
         )
 

@@ -13,6 +13,7 @@ from funfair.daemon.config.devices import Devices, read_devices, read_types
 from funfair.daemon.config.document import read_document
 from funfair.daemon.config.errors import ConfigError, Mistakes
 from funfair.daemon.config.games import add_presets, line_up, read_games, stand_ins_for
+from funfair.daemon.config.play_limits import take_limits
 from funfair.daemon.config.top_level import TopLevel
 from funfair.daemon.config.wiring import check_wiring
 from funfair.daemon.paths import SYSTEM_CONFIG, SYSTEM_GAMES
@@ -96,13 +97,22 @@ def _interpret(
     with mistakes.noted():
         top = build(TopLevel, top_keys, "")
 
+    if top.credits:
+        from funfair.daemon.config import coins
+
+        coins.mark_as_a_sensor(top.credits.button, device_tables.get("buttons", {}))
     simulated = _simulated(source, device_tables, mistakes)
     devices = read_devices(device_tables, types, simulated, mistakes, _ABOVE)
     claims = []
     with mistakes.noted():
         claims = check_wiring(devices.settings, devices.flawed, devices.types)
     wiring = _wiring_of(devices)
+    if top.credits and "buttons" not in devices.flawed:
+        with mistakes.noted():
+            wiring = coins.without_the_coin_button(wiring, top.credits.button)
+    limits = take_limits(game_tables, catalogue.games, top.max_play_seconds, mistakes)
     games = read_games(catalogue, game_tables, wiring, mistakes, _ABOVE)
+    games = {name: game._replace(max_play_seconds=limits[name]) for name, game in games.items()}
     if stand_ins:
         games |= stand_ins_for(source.games, catalogue, wiring)
     if not all_named or "buttons" in devices.flawed:

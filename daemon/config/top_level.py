@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import force_setattr
 
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.hours import Hours
@@ -18,6 +19,7 @@ from funfair.games.kit import Wiring
 LOUDEST = 30
 
 Seconds = Annotated[float, Meta(ge=1, le=86_400)]
+PlayLimit = Annotated[float, Meta(ge=0, le=86_400)]
 CodeButton = Literal["start", "select", "red", "green", "yellow", "blue"]
 
 
@@ -43,6 +45,17 @@ class Attract(Struct, frozen=True, kw_only=True):
     pages: Annotated[list[PageSettings], Meta(max_length=16)] = []
 
 
+class Credits(Struct, frozen=True, kw_only=True):
+    button: str = "coin"
+    per_play: Annotated[int, Meta(ge=1, le=100)] = 1
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "button", self.button.strip().lower())
+        if self.button in ("start", "select", "stop"):
+            cure = "name a button in [devices.buttons.extra]"
+            raise SettingError("button", f"{self.button} has a job already; {cure}")
+
+
 class Staff(Struct, frozen=True, kw_only=True):
     code: Annotated[list[CodeButton], Meta(max_length=8)] = []
 
@@ -61,9 +74,11 @@ class TopLevel(Struct, frozen=True, kw_only=True):
     initials: bool = False
     abandon_seconds: Seconds = 120
     pause_seconds: Seconds = 900
+    max_play_seconds: PlayLimit = 0
     blank_seconds: Annotated[float, Meta(ge=0, le=31_536_000)] = 300
     recordings_megabytes: Annotated[int, Meta(ge=0, le=100_000)] = 100
     attract: Attract | None = None
+    credits: Credits | None = None
     hours: Hours | None = None
     staff: Staff | None = None
 

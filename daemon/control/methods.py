@@ -14,13 +14,15 @@ from funfair.daemon.config.dates import parse_date
 from funfair.daemon.config.top_level import LOUDEST, language_code
 from funfair.daemon.control.feeds import OutputFeed, PngCache, StatusFeed
 from funfair.daemon.control.score_methods import ScoreMethods
-from funfair.daemon.control.varlink import Feed, Interface, Parameters, service_error
+from funfair.daemon.control.varlink import Feed, Interface, Parameters, control_error, service_error
 from funfair.daemon.logs import Entry
 from funfair.daemon.storage.scores.plays import PlayerName
 from funfair.games.core.events import BUTTONS
 from funfair.games.core.sound_files import SoundFile
 from funfair.games.engine import DeviceDownError, Engine
 from funfair.games.kit import Track
+
+MOST_CREDITS_ADDED = 1000
 
 Seed = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 
@@ -132,6 +134,11 @@ class ControlMethods(ScoreMethods, Interface):
         if (code := language_code(language)) not in self._cabinet.config.setup.translators:
             raise service_error("InvalidParameter", parameter="language")
         return self._game.command(lambda engine: engine.set_language(code))
+
+    def add_credits(self, count: Annotated[int, Meta(ge=1, le=MOST_CREDITS_ADDED)]) -> Future[None]:
+        if self._cabinet.lobby.till is None:
+            raise control_error("Failed", "every play is free, as the config has no [credits]")
+        return self._cabinet.add_credits(count)
 
     def screenshot(self, display: Literal["matrix", "lcd"]) -> Parameters:
         hardware = self._cabinet.hardware

@@ -92,7 +92,8 @@ class _End:
         for method, args in calls[self._calls_read :]:
             self._follow(method, args)
         self._calls_read = len(calls)
-        if self._match and (self.bench.game is not self._match.game or self.bench.phase == "idle"):
+        has_ended = self.bench.phase in ("idle", "over")
+        if self._match and (self.bench.game is not self._match.game or has_ended):
             self._follow("quit", ())
 
     def deliver(self) -> None:

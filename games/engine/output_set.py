@@ -4,7 +4,7 @@ import logging
 import struct
 import zlib
 from collections.abc import Collection, Mapping
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
 import msgspec
 from PIL import Image
@@ -24,8 +24,9 @@ _ENCODER = msgspec.msgpack.Encoder(enc_hook=repr)  # the hook is for a `range`
 class Cover(Protocol):
     """What the cabinet shows over a game's picture."""
 
-    opaque: ClassVar[bool]
-    """It takes the place of all that the game shows, on the digits and the LEDs too."""
+    @property
+    def opaque(self) -> bool:
+        """It takes the place of all that the game shows, on the digits and the LEDs too."""
 
     @property
     def words(self) -> str:

@@ -193,6 +193,23 @@ def test_a_game_that_has_gone_is_taken_out_of_home_assistant(venue, bridge_resta
     assert told()[-2] == {"platform": "sensor"}
 
 
+def test_home_assistant_has_the_credits_only_while_the_cabinet_takes_coins(venue, tmp_path):
+    def told():
+        payloads = staff.on("homeassistant/device/funfair/hall/config")
+        return [json.loads(payload)["components"].get("credits") for payload in payloads]
+
+    config = tmp_path / "coins.toml"
+    coins = "[credits]\n[devices.buttons.extra]\ncoin = 'key.c'\n"
+    config.write_text((CONFIGS / "maze.toml").read_text() + coins)
+    hall, staff = venue.add("hall", config), venue.listen()
+    hall.rig.cabinet.add_credits(3)
+    venue.until(lambda: venue.cabinet("hall")["credits"] == 3 and told())
+    assert told()[0]["value_template"] == "{{ value_json.credits }}"
+    rename(hall, "hall")  # to a config with no credits
+    venue.until(lambda: told()[-1] is None)
+    assert told()[-2] == {"platform": "sensor"}
+
+
 def test_the_problems_of_a_bridge_that_has_died_lapse(tmp_path):
     with Rig(tmp_path, "maze") as rig:
         rig.cabinet.set_venue_problems(["two cabinets are named hall"])
