@@ -232,7 +232,9 @@ class Buttons(Driver):
 
             if not self._hub.offer.has_kind_of(self._settings.controls):
                 operator.say(f"Only the wires were tried: {self.note}.")
-            try_controls(operator, self._hub, "buttons", self._settings.sources)
+            try_controls(
+                operator, self._hub, "buttons", self._settings.sources, self._settings.extra
+            )
 
     def _try_wire(self, operator: Operator, name: str, pin: Pin) -> None:
         settings = self._settings

@@ -59,13 +59,16 @@ class InterruptLine:
         self._gpio = gpio
         self._number = number
         self._listeners: list[Callable[[], object]] = []
+        self._chips = 0
         self._looking = False
         self._still_low = 0
         self._fell_at = -math.inf
 
     @classmethod
     def of(cls, board: Board, number: int) -> "InterruptLine":
-        return board.shared(f"interrupt-{number}", lambda: cls(board.gpio(), number))
+        line = board.shared(f"interrupt-{number}", lambda: cls(board.gpio(), number))
+        line._chips += 1
+        return line
 
     def watch(self, listener: Callable[[], object]) -> None:
         if listener not in self._listeners:
@@ -74,7 +77,7 @@ class InterruptLine:
 
     def answered(self, bus: Gatekeeper) -> None:
         """One expander may interrupt while another holds the line low, and that makes no edge."""
-        if len(self._listeners) > 1 and not self._looking:
+        if self._chips > 1 and not self._looking:
             self._looking = True
             seconds = 0 if self._still_low < MOST_QUICK_LOOKS else POLL_SECONDS_IN_PLAY
             bus.call_later(seconds, self._look, Priority.URGENT)
@@ -197,7 +200,7 @@ class Mcp23017(Driver):
     def _catch_up(self) -> None:
         self._verify()
         if self._switches:
-            self._read_switches()  # also clears an interrupt whose edge was missed
+            self._answer_interrupt()  # also clears an interrupt whose edge was missed
             self._tell()
 
     def _interrupted(self) -> None:

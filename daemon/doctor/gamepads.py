@@ -20,7 +20,7 @@ LEARN = "name controls that it has: `funfair selftest` learns them, and prints t
 
 def gamepads(machine: Machine, needs: Requirements) -> Iterator[Problem]:
     unwired = {
-        f"devices.{device}.{key}": controls
+        f"devices.{device}.{'extra.' * (key in getattr(settings, 'extra', ()))}{key}": controls
         for device, settings in needs.devices.items()
         for key, controls in getattr(settings, "bindings", {}).items()
         if controls

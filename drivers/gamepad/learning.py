@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.gamepad.abilities import Spellings
@@ -14,9 +14,16 @@ LOOK_SECONDS = 0.05
 
 
 def try_controls(
-    operator: Operator, hub: InputHub, table: str, keys: Mapping[str, Sequence[object]]
+    operator: Operator,
+    hub: InputHub,
+    table: str,
+    keys: Mapping[str, Sequence[object]],
+    extra: Collection[str] = (),
 ) -> None:
-    """`keys` has what the config's table says now. Pins in it are kept as they are."""
+    """`keys` has what the config's table says now. Pins in it are kept as they are.
+
+    Those of them that are in `extra` stand in a table of that name.
+    """
     learnt: dict[str, list[str]] = {}
     taken: dict[Spellings, str] = {}
     for key, sources in keys.items():
@@ -38,8 +45,12 @@ def try_controls(
             written = learnt.get(key, list(map(str, sources)))
             if not lost.isdisjoint(written):
                 learnt[key] = [each for each in written if each not in lost]
-        lines = (f"{key} = {json.dumps(learnt[key])}" for key in keys if key in learnt)
-        operator.say("\n".join((f"[devices.{table}]", *lines)))
+        tables: dict[str, list[str]] = {}
+        for key in (key for key in keys if key in learnt):
+            heading = f"[devices.{table}.extra]" if key in extra else f"[devices.{table}]"
+            name = key if key.isascii() else json.dumps(key, ensure_ascii=False)
+            tables.setdefault(heading, [heading]).append(f"{name} = {json.dumps(learnt[key])}")
+        operator.say("\n".join(line for lines in tables.values() for line in lines))
         raise ProcedureError(
             "those are not the controls that the config names; to use them, put the lines above "
             "in place of the config's own, and reload"

@@ -166,3 +166,18 @@ def test_a_press_is_heard_that_comes_while_another_expander_holds_the_shared_lin
         parts.models["more"].wires[0].ground(False)
         parts.wait(0.004)
         assert parts.reports == [("press", "start")]
+
+
+@pytest.mark.parametrize("from_the_start", [False, True])
+def test_stop_is_still_quick_while_a_dead_expander_holds_the_shared_line_low(from_the_start):
+    parts = two_expanders(4)
+    if not from_the_start:
+        parts.start()
+    parts.fault("expander", "absent")
+    parts.world.pi_wires[4].ground(True, by="a chip that cannot be read")
+    if from_the_start:
+        parts.start()
+    parts.wait(3.1)
+    parts.set("buttons", stop=True)
+    parts.wait(0.008)
+    assert parts.reports == [("press", "stop")]

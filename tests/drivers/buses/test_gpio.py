@@ -140,3 +140,13 @@ def test_a_buzzers_line_goes_to_lgpio_on_the_same_chip(kernel, gpio, monkeypatch
         gpio.tone(18, hz)
     assert [call[3:] for call in calls if call[0] == "tx_pwm"] == [(440, 50), (0, 0)]
     assert calls[-1] == ("gpio_write", "chip", 18, 0)
+
+
+def test_a_read_first_tells_of_each_edge_with_the_kernels_time(kernel, gpio):
+    heard = []
+    gpio.watch_edges(7, lambda *edge: heard.append(edge))
+    edges = [(at % 2 == 0, 5 + at / 4) for at in range(100)]
+    for closed, at in edges:
+        kernel.lines[7].move(high=not closed, at=at)
+    assert not gpio.is_closed(7)
+    assert heard == edges

@@ -23,6 +23,8 @@ def test_names_are_read_as_people_type_them():
     settings = read(start=[" Key.Return ", "BOARD12", "GAMEPAD.Start"], stop="key.escape")
     assert list(map(str, settings.start)) == ["key.enter", "GPIO18", "gamepad.start"]
     assert settings.stop == ("key.esc",)
+    (on_a_chip, key) = read(extra={"one": ["Keypad.1", "key.1"]}).sources["one"]
+    assert (on_a_chip.chip, key) == ("keypad", "key.1")
 
 
 @pytest.mark.parametrize(

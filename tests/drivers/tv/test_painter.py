@@ -138,3 +138,17 @@ def test_the_label_names_what_is_simulated_or_counts_it():
 def test_a_screen_that_cannot_be_used_is_named(mode, cause):
     with pytest.raises(DeviceError, match=cause):
         painted(mode)
+
+
+@pytest.mark.parametrize("count", [4, 13, 24, 68])
+def test_each_of_many_lamps_has_a_place_of_its_own(count):
+    mode = Mode(640, 360, 32, 4 * 640)
+
+    def with_lit(*lit):
+        lamps = {f"mole{at}": at in lit for at in range(count)}
+        return painted(mode, Scene(bytes(64 * 64 * 3), lamps=lamps)).picture()
+
+    dark = with_lit()
+    boxes = [ImageChops.difference(dark, with_lit(at)).getbbox() for at in (0, 1, count - 1)]
+    assert len(set(boxes)) == 3
+    assert all(boxes)
