@@ -17,6 +17,7 @@ from funfair.drivers.core.driver import OK, STARTING, Driver, Health, Report
 from funfair.drivers.core.load import Load
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.core.unbuilt import Unbuilt
+from funfair.games.core.events import BUTTONS
 from funfair.games.kit import ENGLISH, Event, Translator
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class Hardware:
         self.drivers = {name: self.drivers[name] for name in self.settings}
         self._calibrations = calibrations
         self._loads = {name: each for name, each in self.drivers.items() if isinstance(each, Load)}
-        buttons = config.setup.wiring.buttons
+        buttons = config.setup.wiring.pushed
         self.held = HeldButtons(buttons, self.drivers["buttons"].bus, self.halt, self._judge_loads)
         self.restore_calibrations()
         neighbours = Neighbours(self.drivers, self.models, self.tracks)
@@ -93,9 +94,10 @@ class Hardware:
     def buses(self) -> list[Gatekeeper]:
         return [bus for board in self._boards for bus in board.buses.values()]
 
-    def trouble(self, device: str) -> str | None:
-        driver = self.drivers.get(device)
-        health = driver.health if driver else OK
+    def trouble(self, device: str, parts: Collection[str] | None = None) -> str | None:
+        if (driver := self.drivers.get(device)) is None:
+            return None
+        health = driver.health if parts is None else driver.health_of(parts)
         return None if health is OK else health.cause or "it is still starting"
 
     def listen(self, devices: Collection[str]) -> None:
@@ -210,7 +212,7 @@ class Hardware:
         return report
 
     def _can_be_stopped(self) -> bool:
-        return not self.held.stopping and self.drivers["buttons"].health is OK
+        return not self.held.stopping and not self.trouble("buttons", BUTTONS)
 
     def _judge_loads(self) -> None:
         """A load is down while it could not be stopped, or could move more than is counted."""

@@ -102,8 +102,8 @@ class CabinetHost:
         if self.stop_asked is not self.stop_obeyed:  # it came while a play was being started
             self.hardware.halt()
 
-    def trouble(self, device: str) -> str | None:
-        return self.hardware.trouble(device)
+    def trouble(self, device: str, parts: Collection[str] | None = None) -> str | None:
+        return self.hardware.trouble(device, parts)
 
     def listen(self, devices: Collection[str]) -> None:
         self._on_listen(self.drivers.keys() & devices)

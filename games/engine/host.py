@@ -57,8 +57,8 @@ class Host(RunHost, Protocol):
     readings: dict[type[Reading], Reading]
     """The newest of each kind. They belong to the devices, and so outlive an engine."""
 
-    def trouble(self, device: str) -> str | None:
-        """Why a device cannot be used now, if it cannot."""
+    def trouble(self, device: str, parts: Collection[str] | None = None) -> str | None:
+        """Why a device cannot be used now, if it cannot. `parts` are the buttons that matter."""
 
     def listen(self, devices: Collection[str]) -> None: ...
 
