@@ -4,14 +4,16 @@ import math
 import re
 import socket
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr
 
+from funfair.daemon.config.conversion import choose
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.hours import Hours
 from funfair.drivers.buses.errors import SettingError
+from funfair.games.core.events import BUTTONS
 from funfair.games.engine import Setup
 from funfair.games.engine.offer import Offer
 from funfair.games.kit import Wiring
@@ -20,7 +22,6 @@ LOUDEST = 30
 
 Seconds = Annotated[float, Meta(ge=1, le=86_400)]
 PlayLimit = Annotated[float, Meta(ge=0, le=86_400)]
-CodeButton = Literal["start", "select", "red", "green", "yellow", "blue"]
 
 
 def language_code(typed: str) -> str:
@@ -57,7 +58,7 @@ class Credits(Struct, frozen=True, kw_only=True):
 
 
 class Staff(Struct, frozen=True, kw_only=True):
-    code: Annotated[list[CodeButton], Meta(max_length=8)] = []
+    code: Annotated[list[str], Meta(max_length=8)] = []
 
 
 class TopLevel(Struct, frozen=True, kw_only=True):
@@ -95,8 +96,7 @@ class TopLevel(Struct, frozen=True, kw_only=True):
         return list(dict.fromkeys(map(language_code, self.languages)))
 
     def setup(self, games: Mapping[str, Offer], first_game: str, wiring: Wiring) -> Setup:
-        if self.staff and (unwired := set(self.staff.code) - wiring.buttons):
-            raise ConfigError.at("staff.code", f"no {min(unwired)} button is wired")
+        code = self.staff and [_code_button(name, wiring) for name in self.staff.code]
         return Setup(
             games,
             first_game,
@@ -106,5 +106,12 @@ class TopLevel(Struct, frozen=True, kw_only=True):
             pause_seconds=self.pause_seconds,
             attract_seconds=self.attract.after_seconds if self.attract else None,
             initials=self.initials,
-            staff_code=self.staff.code if self.staff else None,
+            staff_code=code,
         )
+
+
+def _code_button(written: str, wiring: Wiring) -> str:
+    choices = [name for name in dict.fromkeys((*BUTTONS, *wiring.pushed)) if name != "stop"]
+    if (name := choose(written, choices, "staff.code", "choice")) not in wiring.buttons:
+        raise ConfigError.at("staff.code", f"no {name} button is wired")
+    return name
