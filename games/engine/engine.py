@@ -93,7 +93,8 @@ class Engine:
         if game not in self.setup.games:
             raise UnknownGameError(f"there is no game {game!r}")
         if lacking := self.setup.games[game].lacking:
-            raise DeviceDownError(lacking[0], f"{game} needs it, and the config has none")
+            hint = self.setup.games[game].hints.get(lacking[0], "")
+            raise DeviceDownError(lacking[0], f"{game} needs it, and the config has none{hint}")
         self.game = self.wanted_game = game
         self.show_title()
         self._settle()
@@ -153,6 +154,8 @@ class Engine:
     # What happens to it.
 
     def handle(self, event: Event, generation: int | None = None) -> None:
+        if isinstance(event, Press | Release) and event.button in self.setup.wiring.sensors:
+            return self._sensed(event)
         if isinstance(event, Reading):
             self.host.readings[type(event)] = event
         if event.by_player:
@@ -253,10 +256,8 @@ class Engine:
         self.enter(Title(self, muted, notice) if self.is_open else Closed(self))
 
     def trouble(self, game: str) -> DeviceDownError | None:
-        for device in ("buttons", *self.setup.games[game].needs.devices):
-            if cause := self.host.trouble(device):
-                return DeviceDownError(device, cause)
-        return None
+        troubles = self.setup.games[game].troubles(self.host.trouble)
+        return next((DeviceDownError(device, cause) for device, cause in troubles.items()), None)
 
     def games_that_can_run(self) -> list[str]:
         """Those that are offered, in the order in which `select` comes to them."""
@@ -275,6 +276,16 @@ class Engine:
         self.problems = tuple(self._errors.values())
 
     # Buttons.
+
+    def _sensed(self, event: Press | Release) -> None:
+        """A beam or a coin line is no player. It is only for a game that has asked for it."""
+        if self.screen in ("title", "game") and event.button in self.setup.games[self.game].buttons:
+            if self.phase == "playing":
+                self.touched_at = self.clock()
+            (self._scene.pressed if isinstance(event, Press) else self._scene.released)(
+                event.button
+            )
+            self._settle()
 
     def _pressed(self, button: str) -> None:
         self._staff_hold.pressed(button)

@@ -1,11 +1,12 @@
 """A game as one cabinet offers it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from funfair.games.core.checks import nearest
+from funfair.games.core.checks import is_misspelt_button, nearest, one_of
+from funfair.games.core.events import BUTTONS
 from funfair.games.engine.directions import OF_BUTTON, SENSORS
 from funfair.games.engine.kinds import BUILT_IN
 from funfair.games.kit import ENGLISH, Game, GameSettings, Needs, Translator, Wiring
@@ -21,6 +22,8 @@ class Offer(NamedTuple):
     translators: Mapping[str, Translator] = {"en": ENGLISH}
     """By language. Each knows this game's catalogue, and the cabinet's."""
     max_play_seconds: float | None = None
+    hints: Mapping[str, str] = {}
+    """Words to put after one of `lacking`, if the wiring has nearly that name."""
 
     @property
     def title(self) -> str:
@@ -35,6 +38,17 @@ class Offer(NamedTuple):
         """All that it needs or uses."""
         return (*self.needs.devices, *self.needs.uses)
 
+    @property
+    def buttons(self) -> tuple[str, ...]:
+        """All that it needs or uses, besides those that work the cabinet."""
+        return (*self.needs.buttons, *self.needs.uses_buttons)
+
+    def troubles(self, trouble: Callable[[str, Collection[str]], str | None]) -> dict[str, str]:
+        """Why each device that it needs is down. Other games' extra buttons do not matter."""
+        needed = (*BUTTONS, *self.needs.buttons)
+        devices = ("buttons", *self.needs.devices)
+        return {device: cause for device in devices if (cause := trouble(device, needed))}
+
 
 def offer(
     game: type[Game[Any]], settings: GameSettings, wiring: Wiring, on_select: bool = True
@@ -44,7 +58,15 @@ def offer(
     lacking += [
         f"{name} button" for name in ("start", *needs.buttons) if name not in wiring.buttons
     ]
-    return Offer(game, settings, needs, tuple(lacking), on_select)
+    hints = {each: hint for each in lacking if (hint := _near_miss(each, wiring))}
+    return Offer(game, settings, needs, tuple(lacking), on_select, hints=hints)
+
+
+def _near_miss(lacking: str, wiring: Wiring) -> str:
+    name = lacking.removesuffix(" button")
+    own_devices = [device for device, _ in wiring.types]
+    near = nearest(name, own_devices if name == lacking else wiring.extra_buttons)
+    return f" (the config has {near}; did you mean {name}?)" if near else ""
 
 
 def needs_of(game: type[Game[Any]], settings: GameSettings, wiring: Wiring) -> Needs:
@@ -57,6 +79,9 @@ def needs_of(game: type[Game[Any]], settings: GameSettings, wiring: Wiring) -> N
         meant = nearest(name, wiring.devices & BUILT_IN.keys())
         if meant and not name.startswith(meant):
             raise ValueError(f"{name!r} is not a device; did you mean {meant}?")
+    for name in {*needs.buttons, *needs.uses_buttons} - wiring.buttons - {*BUTTONS}:
+        if is_misspelt_button(name):
+            one_of(name, BUTTONS, "a button")
     devices, buttons, uses = [*needs.devices], [*needs.buttons], [*needs.uses]
     uses_buttons = [*needs.uses_buttons]
     if "pump" in (*devices, *uses):
