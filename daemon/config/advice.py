@@ -10,6 +10,7 @@ from funfair.games.kit import SMALL
 
 def advice(config: Config) -> Iterator[str]:
     yield from wiring.advice(config.devices, config.claims, dict(config.setup.wiring.types))
+    yield from _near_misses(config)
     yield from _open_staff_menu(config)
     if config.top.credits:
         from funfair.daemon.config import coins
@@ -19,11 +20,17 @@ def advice(config: Config) -> Iterator[str]:
     yield from _pictures_elsewhere(config)
 
 
+def _near_misses(config: Config) -> Iterator[str]:
+    for name, offer in config.setup.games.items():
+        for lacking, hint in offer.hints.items():
+            yield f"{name} cannot be played without its {lacking}{hint}"
+
+
 def _open_staff_menu(config: Config) -> Iterator[str]:
     setup = config.setup
     buttons, seconds = setup.staff_hold
     # A code is no secret if there is only one button to enter it with.
-    can_have_code = len(setup.wiring.buttons - {"stop"}) > 1
+    can_have_code = len(set(setup.wiring.pushed) - {"stop"}) > 1
     if buttons and not (setup.staff_code and can_have_code):
         cure = "set staff.code" if can_have_code else "wire a select button and set staff.code"
         harms = "add credits, " * bool(config.top.credits) + "clear today's boards or power off"

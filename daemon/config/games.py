@@ -156,4 +156,5 @@ def line_up(
 
 
 def _lacks(name: str, game: Offer) -> str:
-    return f"{name} needs what the wiring lacks: {', '.join(game.lacking)}"
+    lacking = (each + game.hints.get(each, "") for each in game.lacking)
+    return f"{name} needs what the wiring lacks: {', '.join(lacking)}"
