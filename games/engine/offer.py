@@ -31,7 +31,7 @@ class Offer(NamedTuple):
         return self.game._owners_title or str(getattr(self.game, "title", ""))
 
     def title_in(self, language: str) -> str:
-        return self.translators[language](self.title)
+        return self.game._owners_title or self.translators[language](self.title)
 
     @property
     def devices(self) -> tuple[str, ...]:

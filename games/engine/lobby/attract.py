@@ -34,7 +34,7 @@ def pages_of(
 ) -> Iterator[Page]:
     """The pictures are in the language `shown`, and the captions in the language `read`."""
     game, say, read_out = offer.game, offer.translators[shown], offer.translators[read]
-    title, how_to_play = say(offer.title), read_out(game.how_to_play)
+    title, how_to_play = offer.title_in(say.language), read_out(game.how_to_play)
     poster = partial(Poster, title, say=say)
     if game.show_title is not Game.show_title:
         yield Page(name, "title", TITLE_SECONDS, poster, "show_title")

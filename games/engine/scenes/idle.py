@@ -19,6 +19,7 @@ from funfair.games.engine.lobby.posters import Poster
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.scenes import language
 from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Director, Scene, with_more
+from funfair.games.kit import Game
 from funfair.games.kit.peer import PeerWaiting
 
 log = logging.getLogger("funfair.games")
@@ -119,14 +120,15 @@ class Title(Scene):
         """Banners take turns with the foot of the game's picture."""
         engine, say = self.engine, self.engine.say
         # A game draws only its own title, and not one that the owner has given it.
-        title = engine.setup.games[engine.game].game._owners_title
+        game = engine.setup.games[engine.game].game
+        title = None if game.show_title is Game.show_title else game._owners_title
         hints = language.hints(engine)
         if engine.setup.attract_seconds is not None and self._can_select:
             hints.append(Banner(say("select: more"), brief="select >"))
         if not (title or hints):
             return UNCOVERED
         turns: list[Covering] = [
-            (Banner(say(title)) if title else None, OWNERS_TITLE_SECONDS),
+            (Banner(title) if title else None, OWNERS_TITLE_SECONDS),
             (None, PAUSE_BEFORE_HINTS_SECONDS if hints else OWNERS_TITLE_SECONDS),
             *((hint, HINT_SECONDS) for hint in hints),
         ]
@@ -225,7 +227,7 @@ class Attract(Scene):
 
     def covering(self, now: float) -> Covering:
         if self._page.role and self._run.open:
-            title = self._run.say(self._run.initial.game._owners_title or "")
+            title = self._run.initial.game._owners_title
             return (Banner(title), math.inf) if title and self._page.name != "help" else UNCOVERED
         step = int((now - self._turned_at) / STEP_SECONDS + 1e-6)
         return self._page.picture(step), self._turned_at + (step + 1) * STEP_SECONDS

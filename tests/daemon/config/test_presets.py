@@ -79,6 +79,16 @@ def test_a_preset_plays_the_game_that_it_is_based_on_over_the_link(tmp_path):
         assert {one.details["state"], other.details["state"]}.isdisjoint({"seeking"})
 
 
+def test_an_owners_title_is_not_translated_and_a_time_limit_is_inherited(tmp_path):
+    (tmp_path / "languages").mkdir()
+    (tmp_path / "languages/de.po").write_text('msgid "Tilt Maze"\nmsgstr "Irrgarten"\n')
+    (path := tmp_path / "my.toml").write_text((CONFIGS / "maze.toml").read_text())
+    tables = 'games.own={based_on="maze", title="Tilt Maze"}', "games.maze.max_play_seconds=30"
+    games = load_config(Source(path, ['languages=["de"]', *tables])).setup.games
+    assert [games[name].title_in("de") for name in ("maze", "own")] == ["Irrgarten", "Tilt Maze"]
+    assert games["own"].max_play_seconds == 30
+
+
 def test_its_best_is_on_the_eeprom_under_its_own_name(tmp_path):
     tables = "games.long.based_on=sprint", "game=long"
     with installed(sprint=Sprint), Rig(tmp_path, "funfair", *tables) as rig:
