@@ -77,6 +77,12 @@ class Cabinet:
     def hardware(self) -> Hardware:
         return self._host.hardware
 
+    @property
+    def language(self) -> str:
+        """Between two engines, as in a reload, it is the config's first."""
+        spoken, languages = self.game.snapshot.language, self.config.setup.translators
+        return spoken if spoken in languages else next(iter(languages))
+
     def configure(self, config: Config) -> None:
         self.config = config
         self._lowest_wins.update(_lowest_wins(config, self._lowest_wins))
@@ -171,7 +177,7 @@ class Cabinet:
             "name": self.config.top.name,
             "game": snapshot.game,
             "screen": snapshot.screen,
-            "language": snapshot.language or self.config.top.language_codes[0],
+            "language": self.language,
             "languages": list(self.config.setup.translators),
             "caption": snapshot.caption,
             "open": self._opener.is_open,

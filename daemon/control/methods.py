@@ -20,7 +20,8 @@ from funfair.daemon.storage.scores.plays import PlayerName
 from funfair.games.core.events import BUTTONS
 from funfair.games.core.sound_files import SoundFile
 from funfair.games.engine import DeviceDownError, Engine
-from funfair.games.kit import Track
+from funfair.games.engine.lobby import names
+from funfair.games.kit import ENGLISH, Track, Translator
 
 MOST_CREDITS_ADDED = 1000
 
@@ -54,18 +55,19 @@ class ControlMethods(ScoreMethods, Interface):
     def outputs(self) -> Feed:
         return OutputFeed(self._cabinet, self._recent, self._pngs)
 
-    def list_games(self) -> Parameters:
+    def list_games(self, language: str | None = None) -> Parameters:
         setup, hardware = self._cabinet.config.setup, self._cabinet.hardware
         games, venue = [], self._cabinet.lobby.venue_scores
         for name, offer in setup.games.items():
             game, needs, lacking, offered = offer.game, offer.needs, offer.lacking, offer.on_select
+            say = offer.translators[self._language(language)] if language else ENGLISH
             down = [device for device in ("buttons", *needs.devices) if hardware.trouble(device)]
             buttons = {"start", "select", "stop", *needs.buttons, *needs.uses_buttons}
             games.append(
                 {
                     "name": name,
-                    "title": offer.title,
-                    "how_to_play": game._how_to_play_on(setup.wiring),
+                    "title": say(offer.title),
+                    "how_to_play": say(game._how_to_play_on(setup.wiring)),
                     "offered": offered and not lacking,
                     "lacking": lacking,
                     "down": down,
@@ -79,10 +81,22 @@ class ControlMethods(ScoreMethods, Interface):
             )
         return {"games": games}
 
-    def panel_props(self) -> Parameters:
+    def panel_props(self, language: str | None = None) -> Parameters:
         games = self._cabinet.config.setup.games
         props = {name: offer.game.panel_props for name, offer in games.items()}
-        return {"games": to_builtins(props, enc_hook=repr)}  # one game's mistake spoils no other's
+        plain = to_builtins(props, enc_hook=repr)  # one game's mistake spoils no other's
+        for name, offer in games.items() if language else ():
+            plain[name] = _translated(plain[name], offer.translators[self._language(language)])
+        return {"games": plain}
+
+    def translate(self, texts: list[str], language: str | None = None) -> Parameters:
+        translators = self._cabinet.config.setup.translators
+        say = translators[self._language(language)]
+        return {
+            "language": say.language,
+            "texts": {text: said for text in texts if (said := say(text)) != text},
+            "languages": {code: names.of_language(each) for code, each in translators.items()},
+        }
 
     def track(self, number: int) -> Parameters:
         if (track := self._cabinet.hardware.tracks.get(number)) is None:
@@ -131,8 +145,7 @@ class ControlMethods(ScoreMethods, Interface):
         self._cabinet.lobby.set_volume(volume)
 
     def set_language(self, language: str) -> Future[None]:
-        if (code := language_code(language)) not in self._cabinet.config.setup.translators:
-            raise service_error("InvalidParameter", parameter="language")
+        code = self._language(language)
         return self._game.command(lambda engine: engine.set_language(code))
 
     def add_credits(self, count: Annotated[int, Meta(ge=1, le=MOST_CREDITS_ADDED)]) -> Future[None]:
@@ -153,6 +166,22 @@ class ControlMethods(ScoreMethods, Interface):
 
     def reload(self) -> Future[None]:
         return self._reload()
+
+    def _language(self, asked: str | None) -> str:
+        """With None, the one that the cabinet speaks now."""
+        code = self._cabinet.language if asked is None else language_code(asked)
+        if code not in self._cabinet.config.setup.translators:
+            raise service_error("InvalidParameter", parameter="language")
+        return code
+
+
+def _translated(props: object, say: Translator, key: str = "") -> object:
+    """Only a card's name and effect are for people. Other texts are ids."""
+    if isinstance(props, dict):
+        return {key: _translated(value, say, key) for key, value in props.items()}
+    if isinstance(props, list | tuple):
+        return [_translated(each, say) for each in props]
+    return say(props) if isinstance(props, str) and key in ("name", "effect") else props
 
 
 def _known_button(button: str) -> str:

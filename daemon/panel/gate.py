@@ -2,17 +2,19 @@
 
 import hashlib
 import hmac
+from collections.abc import Awaitable, Callable
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from funfair.daemon.panel.address import LOCAL_NAMES, Door
 from funfair.daemon.panel.files import FILES
+from funfair.games.kit import phrase
 
 COOKIE_SECONDS = 365 * 24 * 3600
 NEEDED_TO_SIGN_IN = ("/base.css", "/icon.svg")
-WRONG = "That is not the token. Try again."
-CHANGED = "The token has changed. Enter the new one."
+WRONG = phrase("That is not the token. Try again.")
+CHANGED = phrase("The token has changed. Enter the new one.")
 HEADERS = {
     # Trusted types make the browser refuse any text that a script would insert as markup.
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; "
@@ -23,7 +25,7 @@ HEADERS = {
 }
 
 
-def gate(door: Door) -> Middleware:
+def gate(door: Door, translated: Callable[[str], Awaitable[str]]) -> Middleware:
     cookie = f"funfair-{door.port}"  # a browser shares its cookies between a host's ports
     wanted = _digest(door.token or "")
     # A phone's keyboard, or a careless copy, adds a space.
@@ -53,7 +55,9 @@ def gate(door: Door) -> Middleware:
             if not (shown.isascii() and hmac.compare_digest(shown, wanted)):
                 why = WRONG if "refused" in request.query else CHANGED if shown else ""
                 form = FILES["sign-in.html"].read_text("utf-8").replace("<!-- why -->", why)
-                return web.Response(text=form, status=401, content_type="text/html")
+                return web.Response(
+                    text=await translated(form), status=401, content_type="text/html"
+                )
         return await handler(request)
 
     return admit

@@ -41,6 +41,7 @@ class Call(msgspec.Struct, forbid_unknown_fields=True):
         "control.Press",
         "control.Hold",
         "control.SetVolume",
+        "control.SetLanguage",
         "sim.Set",
         "sim.Fault",
     ]

@@ -9,7 +9,7 @@ from pathlib import Path
 from aiohttp import web
 
 from funfair.daemon.client.blocking import find_socket
-from funfair.daemon.panel import files
+from funfair.daemon.panel import files, words
 from funfair.daemon.panel.address import Door
 from funfair.daemon.panel.gate import add_headers, gate
 from funfair.daemon.panel.props import props
@@ -30,9 +30,10 @@ class Panel:
 
     @contextlib.asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
-        app = web.Application(middlewares=[gate(self._door)])
+        app = web.Application(middlewares=[gate(self._door, self._translated)])
         app.router.add_get("/live", self._live)
         app.router.add_get("/props.json", self._props)
+        app.router.add_get("/words.json", self._words)
         app.router.add_get("/tracks/{number:[0-9]{1,10}}.wav", self._track)
         app.router.add_get("/{name:.*}", files.page_file)
         app.on_response_prepare.append(add_headers)
@@ -47,6 +48,13 @@ class Panel:
 
     async def _props(self, _request: web.Request) -> web.Response:
         return web.json_response({"name": self._name, **props()})
+
+    async def _words(self, request: web.Request) -> web.Response:
+        socket, language = find_socket(self._socket), request.query.get("language")
+        return web.json_response(await words.translations(socket, words.messages(), language))
+
+    async def _translated(self, markup: str) -> str:
+        return await words.translated_markup(find_socket(self._socket), markup)
 
     async def _track(self, request: web.Request) -> web.Response:
         return await files.track_file(find_socket(self._socket), int(request.match_info["number"]))

@@ -33,6 +33,7 @@ class Proofreader(contextlib.ExitStack):
         super().__init__()
         self._as_is = {*as_is, *PRINTED_ON_BUTTONS}
         self._faults = set()
+        self.asked = set()
         self._said = set()
         self._is_english = True
         self._drawn = {}  # for each text and font, whether it has ever been drawn whole
@@ -65,6 +66,7 @@ class Proofreader(contextlib.ExitStack):
         return self._note(say, one, count, real(say, one, many, count, **values))
 
     def _note(self, say, message, count, text):
+        self.asked.add(message)
         self._said.add(text)
         if say.language != "en":
             self._is_english = False

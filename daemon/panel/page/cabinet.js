@@ -3,10 +3,12 @@
 // Topics: "status"; "game" (the games, the phase, the screen or a device's health changed);
 // "output:DEVICE"; "faults"; "events"; "complaint" (a call was refused); "lost" (the link is down);
 // "trouble" (why the page is out of date, or "" when it no longer is);
+// "language" (the page has changed to another, and has the name of each);
 // "stop" (one was "asked", is still "unanswered", or has been "answered").
 
 import { Pace, pause } from "./hands.js";
 import { Link } from "./link.js";
+import { say, speak } from "./words.js";
 
 const PULSE_MS = 1000;
 const STOP_PATIENCE_MS = 1500;
@@ -28,6 +30,7 @@ export class Cabinet {
   });
   #outline = "";
   #listing = "";
+  #spoken = "";
   #controls = new Map();
   #gameProps = { list: "", games: {} };
   #unsent = new Map();
@@ -161,17 +164,22 @@ export class Cabinet {
     this.#tell("status", status);
     const controls = this.#controls.get(game);
     const showing = screen === "attract" && details.showing;
-    const outline = JSON.stringify([game, phase, screen, devices, last_result, controls, showing]);
+    const seen = [game, phase, screen, devices, last_result, controls, showing, status.language];
+    const outline = JSON.stringify(seen);
     if (outline === this.#outline) return;
     this.#outline = outline;
     this.#listGames();
   }
 
   async #listGames() {
-    const listed = await this.call("control.ListGames");
-    const list = JSON.stringify(listed);
+    const { language } = this.status ?? {};
+    await this.#followLanguage();
+    const listed = await this.call("control.ListGames", { language });
+    if (language !== this.status?.language) return;
+    const list = JSON.stringify(listed) + this.#spoken;
     if (listed && list !== this.#gameProps.list) {
-      this.#gameProps = { list, games: (await this.call("control.PanelProps"))?.games ?? {} };
+      const props = await this.call("control.PanelProps", { language });
+      this.#gameProps = { list, games: props?.games ?? {} };
     }
     if (!listed || !this.#outline) return;
     ({ games: this.games, ...this.wiring } = listed);
@@ -183,6 +191,18 @@ export class Cabinet {
     if (wasLost) this.#tell("trouble", "");
   }
 
+  /** Each part then writes its words again, as it does when it has news. */
+  async #followLanguage() {
+    const { language, languages } = this.status ?? {};
+    const wanted = `${language} ${languages}`;
+    if (!this.#outline || wanted === this.#spoken) return;
+    const names = await speak(language);
+    if (!names) return;
+    this.#spoken = wanted;
+    this.#tell("language", names);
+    this.#hearOutputs({ devices: this.outputs, events: [] });
+  }
+
   #hearOutputs({ devices, faults, events }) {
     Object.assign(this.outputs, devices);
     for (const [device, view] of Object.entries(devices)) this.#tell(`output:${device}`, view);
@@ -191,11 +211,11 @@ export class Cabinet {
   }
 
   #lose(why) {
-    this.#outline = this.#listing = this.#gameProps.list = "";
+    this.#outline = this.#listing = this.#gameProps.list = this.#spoken = "";
     this.outputs = {};
     this.faults = {};
     this.#tell("lost");
-    this.#tell("trouble", `${why} Trying again…`);
+    this.#tell("trouble", `${why} ${say("Trying again…")}`);
   }
 
   #tell(topic, news) {

@@ -1,9 +1,11 @@
 // The WebSocket to the panel's server. It tries again for as long as the page is open.
 
+import { phrase, say } from "./words.js";
+
 const RETRY_MS = 700;
 const PATIENCE_MS = 3000;
-const NO_PANEL = "The panel does not answer.";
-const SILENT = "The cabinet does not answer, so what you see here is out of date.";
+const NO_PANEL = phrase("The panel does not answer.");
+const SILENT = phrase("The cabinet does not answer, so what you see here is out of date.");
 
 export class Link {
   #socket = null;
@@ -29,7 +31,7 @@ export class Link {
     socket.onclose = () => {
       this.#overdue.clear();
       for (const id of this.#waiting.keys()) this.#settle(id, {});
-      this.#on.lost(trouble ?? NO_PANEL);
+      this.#on.lost(trouble ?? say(NO_PANEL));
       if (trouble === null) signInIfShutOut();
       setTimeout(() => this.open(), RETRY_MS);
     };
@@ -43,7 +45,7 @@ export class Link {
     this.#socket.send(JSON.stringify({ id, method, parameters }));
     const timer = setTimeout(() => {
       this.#overdue.add(id);
-      this.#on.silent(SILENT);
+      this.#on.silent(say(SILENT));
     }, PATIENCE_MS);
     return new Promise((resolve) => this.#waiting.set(id, { resolve, timer }));
   }

@@ -8,6 +8,7 @@ import { digits } from "./parts/digits.js";
 import { events } from "./parts/events.js";
 import { helm } from "./parts/helm.js";
 import { initials } from "./parts/initials.js";
+import { languages } from "./parts/languages.js";
 import { lcd } from "./parts/lcd.js";
 import { leds } from "./parts/leds.js";
 import { matrix } from "./parts/matrix.js";
@@ -25,6 +26,7 @@ const PARTS = [
   scenery,
   notices,
   tickets,
+  languages,
   matrix,
   digits,
   leds,

@@ -2,11 +2,12 @@
 
 import { byId, html, show } from "../dom.js";
 import { onEscape, onHold, onPointer } from "../hands.js";
+import { inEachLanguage, phrase, say } from "../words.js";
 import { extraButtons } from "./extra_buttons.js";
 
 const KEYS = {
-  start: ["Enter", "Enter"],
-  select: [" ", "Space"],
+  start: ["Enter", phrase("Enter")],
+  select: [" ", phrase("Space")],
   red: ["r", "R"],
   green: ["g", "G"],
   yellow: ["y", "Y"],
@@ -14,6 +15,12 @@ const KEYS = {
   stop: ["Escape", "Esc"],
 };
 const ON_THE_WHEEL = ["red", "green", "yellow", "blue"];
+const WAYS = {
+  up: phrase("Up"),
+  down: phrase("Down"),
+  left: phrase("Left"),
+  right: phrase("Right"),
+};
 const SETTLE_MS = 45; // twice what the debouncer ignores
 const KEEP_MS = 400; // the daemon lets go of a button that it has not heard of for 2 s
 
@@ -52,6 +59,10 @@ export function buttons(cabinet) {
       name,
       html("kbd", { class: "keys", "aria-hidden": true }, keyName),
     );
+    inEachLanguage(() => {
+      button.firstChild.data = say(name);
+      button.lastChild.textContent = say(keyName);
+    });
     const quarter = html("i", { "data-colour": name });
     const mark = (kind, on) => [button, quarter].forEach((face) => face.classList.toggle(kind, on));
     const [down, up] = [true, false].map((held) => () => {
@@ -99,7 +110,8 @@ function keepInReach(cabinet, button, down, up) {
 
 /** A colour button once more, as the direction that it stands for. */
 function arrow(way, colour, down, up) {
-  const button = html("button", { "data-way": way, "data-colour": colour, "aria-label": way });
+  const button = html("button", { "data-way": way, "data-colour": colour });
+  inEachLanguage(() => button.setAttribute("aria-label", say(WAYS[way])));
   onHold(button, `Arrow${way[0].toUpperCase()}${way.slice(1)}`, down, up);
   return button;
 }

@@ -2,6 +2,7 @@
 
 import { byId, html, setVariables, show } from "../dom.js";
 import { Pace, onKeys } from "../hands.js";
+import { say } from "../words.js";
 import { cardBack, cardFace, holes, suit } from "./card_faces.js";
 import { Deal, HAND_SIZE } from "./deal.js";
 
@@ -50,7 +51,7 @@ export function cards(cabinet) {
     if (!cabinet.asksFor("deal")) return deck.map((card) => ({ card, key: "" }));
     const byNumber = (card) => ({ card, key: String(card.amount) });
     if (state === "players") {
-      const counted = (card) => ({ ...card, effect: `For a game of ${card.amount}.` });
+      const counted = (card) => ({ ...card, effect: say("For a game of {count}.", { count: card.amount }) });
       return [...playerCards.slice(1).map(counted).map(byNumber), { card: modeCard, key: "m" }];
     }
     if (state === "aiming") return playerCards.slice(0, players).map(byNumber);
@@ -93,7 +94,7 @@ export function cards(cabinet) {
     if (cabinet.prop("deck") !== deck) {
       deck = cabinet.prop("deck") ?? [];
       playerCards = deck.filter(({ kind }) => kind === "player");
-      modeCard = { ...deck.find(({ kind }) => kind === "yin yang"), effect: "Changes the mode." };
+      modeCard = { ...deck.find(({ kind }) => kind === "yin yang"), effect: say("Changes the mode.") };
     }
   });
 
@@ -111,12 +112,12 @@ export function cards(cabinet) {
     if (code === undefined || empty === undefined) return;
     slot.replaceChildren(holes(code, "reader"));
     slot.setAttribute("aria-disabled", code === empty);
-    slot.setAttribute("aria-label", "The card slot is empty");
+    slot.setAttribute("aria-label", say("The card slot is empty"));
     if (code === empty) return;
-    const card = deck.find((each) => each.code === code) ?? { name: "A card", kind: "unknown" };
-    const advice = html("small", {}, "pull it out");
+    const card = deck.find((each) => each.code === code) ?? { name: say("A card"), kind: "unknown" };
+    const advice = html("small", {}, say("pull it out"));
     slot.append(html("span", { class: "stub", "data-suit": suit(card) }, card.name, advice));
-    slot.setAttribute("aria-label", `Pull out ${card.name}`);
+    slot.setAttribute("aria-label", say("Pull out {card}", { card: card.name }));
   });
 
   cabinet.on("lost", () => (inserted = null));

@@ -1,6 +1,7 @@
 // The seven-segment digits.
 
 import { byId, svg } from "../dom.js";
+import { say } from "../words.js";
 
 // Segments a to g, then the point: the order of a pattern's bits.
 const SEGMENTS = [
@@ -35,6 +36,7 @@ export function digits(cabinet) {
         segment.classList.toggle("lit", Boolean(pattern & (1 << bit)));
       });
     });
-    display.setAttribute("aria-label", `The digits show ${text || "nothing"}`);
+    const label = text ? say("The digits show {text}", { text }) : say("The digits show nothing");
+    display.setAttribute("aria-label", label);
   });
 }

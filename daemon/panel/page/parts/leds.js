@@ -1,6 +1,7 @@
 // The four coloured LEDs. Other lamps light their buttons, or stand beside the extra ones.
 
 import { byId, html } from "../dom.js";
+import { say } from "../words.js";
 
 export const COLOURS = ["red", "green", "yellow", "blue"];
 
@@ -12,9 +13,8 @@ export function leds(cabinet) {
     const lamp = (name) => html("i", { "data-colour": name, class: view[name] ? "lit" : "" });
     row.style.visibility = names.length ? "" : "hidden";
     row.replaceChildren(...names.map(lamp));
-    row.setAttribute(
-      "aria-label",
-      `LEDs lit: ${names.filter((name) => view[name]).join(", ") || "none"}`,
-    );
+    const lit = names.filter((name) => view[name]).map((name) => say(name));
+    const label = say("LEDs lit: {colours}", { colours: lit.join(", ") || say("none") });
+    row.setAttribute("aria-label", label);
   });
 }

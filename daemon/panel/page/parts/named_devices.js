@@ -1,6 +1,7 @@
 // The devices that an owner names: strips, servos, coils, and any type from another package.
 
 import { byId, html, inWords, setVariables, show, svg, write } from "../dom.js";
+import { inEachLanguage, say } from "../words.js";
 
 const MOST_BULBS = 150; // on a longer strip, a bulb shows the brightest of several LEDs
 const UNLIT = 24;
@@ -15,7 +16,8 @@ const DRAWINGS = new Map([
 export function namedDevices(cabinet) {
   const strips = html("div", { id: "strips" });
   const list = html("ul");
-  const shelf = html("section", { id: "shelf", class: "board", "aria-label": "Booth" }, list);
+  const shelf = html("section", { id: "shelf", class: "board" }, list);
+  inEachLanguage(() => shelf.setAttribute("aria-label", say("Booth")));
   byId("cabinet").prepend(strips);
   document.querySelector(".aside").prepend(shelf);
   const drawn = new Map();
@@ -59,9 +61,10 @@ export function namedDevices(cabinet) {
 /** A canvas with one pixel for each bulb, since restyling as many elements is slow. */
 function strip(name) {
   const canvas = html("canvas", { height: 1 });
-  const picture = html("div", { role: "img", "aria-label": `The strip ${name}` }, canvas);
+  const picture = html("div", { role: "img" }, canvas);
 
   function update({ colours }) {
+    picture.setAttribute("aria-label", say("The strip {name}", { name }));
     const levels = colours.match(/../g).map((pair) => parseInt(pair, 16));
     const leds = levels.length / 3;
     const image = new ImageData(Math.min(leds, MOST_BULBS), 1);
@@ -93,8 +96,11 @@ function servo(name) {
 
   function update({ degrees }) {
     if (degrees !== null) setVariables(picture, { turn: `${degrees}deg` });
-    const where = degrees === null ? "released" : `at ${Math.round(degrees)} degrees`;
-    picture.setAttribute("aria-label", `The servo ${name} is ${where}`);
+    const label =
+      degrees === null
+        ? say("The servo {name} is released", { name })
+        : say("The servo {name} is at {degrees} degrees", { name, degrees: Math.round(degrees) });
+    picture.setAttribute("aria-label", label);
   }
 
   return { picture, update };
@@ -119,7 +125,7 @@ function coil(name) {
       timer = setTimeout(() => picture.classList.remove("struck"), STRUCK_MS);
     }
     seen = pulses;
-    picture.setAttribute("aria-label", `The coil ${name}. Pulses: ${pulses}`);
+    picture.setAttribute("aria-label", say("The coil {name}. Pulses: {pulses}", { name, pulses }));
   }
 
   return { picture, update };
@@ -140,7 +146,7 @@ function keysAndValues() {
 }
 
 function inBrief(value) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "boolean") return value ? say("yes") : say("no");
   if (typeof value === "number") return String(Number(value.toFixed(2)));
   return (typeof value === "string" ? value : JSON.stringify(value)).slice(0, 80);
 }

@@ -1,10 +1,13 @@
 // What is wrong: the cabinet's problems, a call that it refused, or a link that has failed.
 
 import { byId, html, write } from "../dom.js";
+import { phrase, say } from "../words.js";
 
 const FADE_MS = 7000;
-const NOT_STOPPED = "Stop has had no answer. If the pump is running, switch off its 12 V supply.";
-const STOPPED = "The cabinet has now stopped.";
+const NOT_STOPPED = phrase(
+  "Stop has had no answer. If the pump is running, switch off its 12 V supply.",
+);
+const STOPPED = phrase("The cabinet has now stopped.");
 
 export function notices(cabinet) {
   stopNews(cabinet);
@@ -42,7 +45,7 @@ function stopNews(cabinet) {
   function update() {
     const inPlay = ["playing", "paused"].includes(cabinet.status?.phase);
     const isClear = performance.now() < clearUntil && !inPlay;
-    write(byId("stop-news"), warned ? NOT_STOPPED : isClear ? STOPPED : "");
+    write(byId("stop-news"), say(warned ? NOT_STOPPED : isClear ? STOPPED : ""));
   }
 
   cabinet.on("stop", (news) => {

@@ -1,10 +1,15 @@
 // The simulated boats on their pond, seen from above.
 
 import { byId, svg, write } from "../dom.js";
+import { phrase, say } from "../words.js";
 
 const SIDE = 300; // of the water, in the picture's units
 const WAKE_MS = 90;
-const STATES = { available: "is free", paired: "is under command", mutiny: "is in mutiny" };
+const STATES = {
+  available: phrase("Boat {number} is free."),
+  paired: phrase("Boat {number} is under command."),
+  mutiny: phrase("Boat {number} is in mutiny."),
+};
 
 export function pond(cabinet) {
   const [picture, wakes, fleet] = [byId("pond"), byId("wakes"), byId("fleet")];
@@ -36,7 +41,7 @@ export function pond(cabinet) {
     drawn.mark.dataset.state = boat.state;
     drawn.mark.dataset.colour = boat.team_colour ?? "";
     drawn.hull.style.rotate = `${-drawn.turned}deg`;
-    write(drawn.flag, { available: "free", mutiny: "MUTINY!" }[boat.state] ?? "");
+    write(drawn.flag, { available: say("free"), mutiny: say("MUTINY!") }[boat.state] ?? "");
     if (document.hidden) return; // its ripples would pile up unseen
     if (boat.horn_blasts !== drawn.toots) ripple("toot", x, y, 700, 60);
     drawn.toots = boat.horn_blasts;
@@ -53,8 +58,8 @@ export function pond(cabinet) {
       afloat.delete(number);
     }
     boats.forEach(sail);
-    const said = boats.map(({ number, state }) => `Boat ${number} ${STATES[state]}.`);
-    picture.setAttribute("aria-label", ["The pond.", ...said].join(" "));
+    const said = boats.map(({ number, state }) => say(STATES[state], { number }));
+    picture.setAttribute("aria-label", [say("The pond."), ...said].join(" "));
   });
 }
 

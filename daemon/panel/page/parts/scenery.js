@@ -1,6 +1,7 @@
 // Sets the scene for the chosen game.
 
 import { byId, show, write } from "../dom.js";
+import { say } from "../words.js";
 
 export function scenery(cabinet) {
   let scene = "";
@@ -15,7 +16,7 @@ export function scenery(cabinet) {
     Object.assign(document.body.dataset, { phase, screen });
     write(byId("name"), name);
     write(byId("title"), cabinet.onShow.title);
-    write(byId("how-to-play"), cabinet.onShow.how_to_play || "Press start, and find out.");
+    write(byId("how-to-play"), cabinet.onShow.how_to_play || say("Press start, and find out."));
     // Whatever the game uses, the cabinet draws attract mode and initials on its matrix.
     const hasMatrix = devices.some((device) => device.name === "matrix");
     show(byId("screen"), hasMatrix);

@@ -2,10 +2,11 @@
 
 import { ask } from "../ask.js";
 import { byId, html, show, write } from "../dom.js";
+import { locale, say } from "../words.js";
 
 const PLACES = 10;
-const HOUR = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit" });
-const DAY = new Intl.DateTimeFormat([], { day: "numeric", month: "short" });
+const HOUR = { hour: "numeric", minute: "2-digit" };
+const DAY = { day: "numeric", month: "short" };
 
 export function scores(cabinet) {
   const tabs = ["today", "all-time", "venue"];
@@ -14,11 +15,11 @@ export function scores(cabinet) {
   let asked = "";
 
   function row({ play_id, score, ended_at, player }) {
-    const when = ended_at && (tab === "today" ? HOUR : DAY).format(new Date(ended_at));
+    const when = ended_at && new Date(ended_at).toLocaleString(locale(), tab === "today" ? HOUR : DAY);
     return html(
       "li",
       { class: play_id === cabinet.status.last_result?.play_id ? "latest" : "" },
-      html("b", {}, score.toLocaleString()),
+      html("b", {}, score.toLocaleString(locale())),
       html("bdi", {}, player ?? ""),
       ended_at ? html("time", { datetime: ended_at }, when) : "",
       player ? blanker(player) : "",
@@ -28,15 +29,19 @@ export function scores(cabinet) {
   // A name on the venue's board is blanked on the cabinet that it was signed on.
   function venueRow({ score, player, cabinet: place }) {
     const who = [player, place].filter(Boolean).join(" · ");
-    return html("li", {}, html("b", {}, score.toLocaleString()), html("bdi", {}, who));
+    return html("li", {}, html("b", {}, score.toLocaleString(locale())), html("bdi", {}, who));
   }
 
   function blanker(player) {
-    const label = `Blank the name ${player}`;
+    const label = say("Blank the name {player}", { player });
     const button = html("button", { "aria-label": label, title: label }, "×");
     button.onclick = async () => {
-      const question = `Take the name “${player}” off every score, for good? The scores stay.`;
-      if (await ask(question, "Blank it", "Keep it")) cabinet.call("control.BlankName", { player });
+      const question = say("Take the name “{player}” off every score, for good? The scores stay.", {
+        player,
+      });
+      if (await ask(question, say("Blank it"), say("Keep it"))) {
+        cabinet.call("control.BlankName", { player });
+      }
     };
     return button;
   }
@@ -53,8 +58,9 @@ export function scores(cabinet) {
     const { scores_changed, plays_today, last_result } = cabinet.status;
     const offered = venue.length ? tabs : tabs.slice(0, -1);
     tab = offered.includes(picked) ? picked : offered.at(-1);
-    write(byId("plays-today"), `Plays on this cabinet today: ${plays_today}`);
-    const wanted = JSON.stringify([name, tab, venue, scores_changed, plays_today, last_result]);
+    write(byId("plays-today"), say("Plays on this cabinet today: {count}", { count: plays_today }));
+    const changing = [name, tab, venue, scores_changed, plays_today, last_result, locale()];
+    const wanted = JSON.stringify(changing);
     if (wanted === asked) return;
     asked = wanted;
     for (const each of tabs) {
@@ -64,8 +70,8 @@ export function scores(cabinet) {
     const rows = await rowsOf(name, venue);
     if (wanted !== asked) return;
     byId("scores").replaceChildren(...(rows ?? []));
-    const none = tab === "today" ? "None today. Step right up!" : "None yet. Step right up!";
-    write(byId("no-scores"), rows ? none : "The scores could not be read.");
+    const none = tab === "today" ? say("None today. Step right up!") : say("None yet. Step right up!");
+    write(byId("no-scores"), rows ? none : say("The scores could not be read."));
     show(byId("no-scores"), !rows?.length);
   }
 

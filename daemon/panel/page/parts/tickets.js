@@ -2,6 +2,7 @@
 
 import { ask } from "../ask.js";
 import { byId, html, icon } from "../dom.js";
+import { say } from "../words.js";
 
 // A game's picture is that of the first of these devices that it uses.
 const PICTURES = {
@@ -22,13 +23,17 @@ export function tickets(cabinet) {
     const inPlay = ["playing", "paused"].includes(phase);
     const next = cabinet.titleOf(game);
     if (screen === "initials" && details.letter) {
-      return ask(`Somebody is signing the board. Go on to ${next}?`, "Go on", "Let them sign");
+      const question = say("Somebody is signing the board. Go on to {next}?", { next });
+      return ask(question, say("Go on"), say("Let them sign"));
     }
     if (inPlay && game === cabinet.status.game) return false;
     // Somebody may be standing at a real cabinet, so there the daemon's refusal stands.
     if (!inPlay || !devices.every(({ simulated }) => simulated)) return true;
-    const question = `End this game of ${cabinet.game.title}, unscored, and go on to ${next}?`;
-    return (await ask(question, "End it", "Play on")) && cabinet.stop();
+    const question = say("End this game of {game}, unscored, and go on to {next}?", {
+      game: cabinet.game.title,
+      next,
+    });
+    return (await ask(question, say("End it"), say("Play on"))) && cabinet.stop();
   }
 
   async function choose(game) {
