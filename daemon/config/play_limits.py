@@ -24,7 +24,7 @@ def take_limits(
     mistakes: Mistakes,
 ) -> dict[str, float | None]:
     """Take the key out of each table, unless the game has a setting of its own by that name."""
-    limits = dict.fromkeys(games, of_the_cabinet or None)
+    limits: dict[str, float | None] = {name: of_the_cabinet or None for name in games}
     for name, game in games.items():
         if KEY in tables.get(name, ()) and KEY not in game.Settings.__struct_fields__:
             with mistakes.noted():

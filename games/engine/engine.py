@@ -33,7 +33,7 @@ from funfair.games.engine.scenes.staff import OpeningHold
 from funfair.games.kit import Translator
 
 if TYPE_CHECKING:
-    from funfair.games.engine.lobby.price_tag import PriceTag
+    from funfair.games.engine.scenes.price_tag import PriceTag
 
 log = logging.getLogger("funfair.games")
 
@@ -63,7 +63,7 @@ class Engine:
         self.till = lobby.till if lobby else None
         self._price_tag: PriceTag | None = None
         if self.till:
-            from funfair.games.engine.lobby import price_tag
+            from funfair.games.engine.scenes import price_tag
 
             self._price_tag = price_tag.PriceTag(self.till)
         self.clock = clock
