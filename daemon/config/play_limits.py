@@ -24,10 +24,10 @@ def take_limits(
     mistakes: Mistakes,
 ) -> dict[str, float | None]:
     """Take the key out of each table, unless the game has a setting of its own by that name."""
-    limits: dict[str, float | None] = {name: of_the_cabinet or None for name in games}
+    limits = dict.fromkeys(games, of_the_cabinet)
     for name, game in games.items():
         if KEY in tables.get(name, ()) and KEY not in game.Settings.__struct_fields__:
             with mistakes.noted():
                 own = read_table({KEY: tables[name].pop(KEY)}, _Limit, f"games.{name}")
-                limits[name] = own.max_play_seconds or None
-    return limits
+                limits[name] = own.max_play_seconds
+    return {name: seconds or None for name, seconds in limits.items()}

@@ -5,11 +5,12 @@ import math
 from msgspec import Struct
 from PIL import Image
 
-from funfair.games.engine.lobby.covers import Banner, Notice
+from funfair.games.engine.lobby.covers import Banner, Notice, ResultCard
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.scenes.scene import Covering, Scene
 from funfair.games.engine.till import Till
 from funfair.games.kit import Translator
+from funfair.games.kit.colours import BLACK
 
 NEWS_SECONDS = 2.0
 TURN_SECONDS = 2.0
@@ -32,6 +33,8 @@ class Tagged(Struct, frozen=True):
 
     def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image:
         beneath = self.under.drawn_over(size, frame) if self.under else frame
+        if beneath and isinstance(self.under, ResultCard):  # or the top of its prompt would show
+            beneath.paste(BLACK, (0, size[1] * 5 // 6, *size))
         return self.strip.drawn_over(size, beneath)
 
 
