@@ -96,7 +96,7 @@ class TopLevel(Struct, frozen=True, kw_only=True):
         return list(dict.fromkeys(map(language_code, self.languages)))
 
     def setup(self, games: Mapping[str, Offer], first_game: str, wiring: Wiring) -> Setup:
-        code = self.staff and [_code_button(name, wiring) for name in self.staff.code]
+        code = [_code_button(name, wiring) for name in self.staff.code] if self.staff else None
         return Setup(
             games,
             first_game,
