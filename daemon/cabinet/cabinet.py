@@ -91,7 +91,8 @@ class Cabinet:
         # Only the game thread changes the opener.
         self.game.thread.post(lambda: setattr(self._opener, "hours", config.top.hours))
         self._recorder.megabytes = config.top.recordings_megabytes
-        self.lobby.till = config.top.credits and self._open_the_till(config.top.credits.per_play)
+        credits = config.top.credits
+        self.lobby.till = self._open_the_till(credits.per_play) if credits else None
 
     def wire_up(self) -> None:
         """Start the config's devices. Any earlier ones must have been closed."""
