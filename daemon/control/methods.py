@@ -17,6 +17,7 @@ from funfair.daemon.control.score_methods import ScoreMethods
 from funfair.daemon.control.varlink import Feed, Interface, Parameters, control_error, service_error
 from funfair.daemon.logs import Entry
 from funfair.daemon.storage.scores.plays import PlayerName
+from funfair.games.core.checks import suggest
 from funfair.games.core.events import BUTTONS
 from funfair.games.core.sound_files import SoundFile
 from funfair.games.engine import DeviceDownError, Engine
@@ -59,27 +60,28 @@ class ControlMethods(ScoreMethods, Interface):
         setup, hardware = self._cabinet.config.setup, self._cabinet.hardware
         games, venue = [], self._cabinet.lobby.venue_scores
         for name, offer in setup.games.items():
-            game, needs, lacking, offered = offer.game, offer.needs, offer.lacking, offer.on_select
+            game, needs, lacking = offer.game, offer.needs, offer.lacking
+            buttons = {"start", "select", "stop", *offer.buttons}
             say = offer.translators[self._language(language)] if language else ENGLISH
-            down = [device for device in ("buttons", *needs.devices) if hardware.trouble(device)]
-            buttons = {"start", "select", "stop", *needs.buttons, *needs.uses_buttons}
             games.append(
                 {
                     "name": name,
                     "title": say(offer.title),
                     "how_to_play": say(game._how_to_play_on(setup.wiring)),
-                    "offered": offered and not lacking,
+                    "offered": offer.on_select and not lacking,
                     "lacking": lacking,
-                    "down": down,
+                    "down": list(offer.troubles(hardware.trouble)),
                     "devices": [d for d in hardware.drivers if d in (*needs.devices, *needs.uses)],
-                    "buttons": [b for b in BUTTONS if b in buttons & setup.wiring.buttons],
+                    "buttons": [each for each in setup.wiring.button_names if each in buttons],
                     "best": self._cabinet.scores.bests.get(name),
                     "lowest_score_wins": game.lowest_score_wins,
                     "directions": needs.directions,
                     "venue_scores": [each for each in venue if each.game == name],
                 }
             )
-        return {"games": games}
+        wiring = setup.wiring
+        parts = {"buttons": wiring.button_names, "sensors": wiring.sensors, "lamps": wiring.lamps}
+        return {"games": games, **parts}
 
     def panel_props(self, language: str | None = None) -> Parameters:
         games = self._cabinet.config.setup.games
@@ -132,12 +134,12 @@ class ControlMethods(ScoreMethods, Interface):
     def press(
         self, button: str, seconds: Annotated[float, Meta(ge=0, le=10)] = 0.05
     ) -> Future[None]:
-        if (name := _known_button(button)) == "stop":
+        if (name := self._known_button(button)) == "stop":
             return self.stop()
         return self._game.press(name, seconds)
 
     def hold(self, button: str, action: Action) -> Future[None]:
-        if (name := _known_button(button)) == "stop" and action == "press":
+        if (name := self._known_button(button)) == "stop" and action == "press":
             self.stop()
         return self._remote_buttons.move(name, action)
 
@@ -167,6 +169,14 @@ class ControlMethods(ScoreMethods, Interface):
     def reload(self) -> Future[None]:
         return self._reload()
 
+    def _known_button(self, button: str) -> str:
+        """The usual seven can be pressed from here even where they are not wired."""
+        known = (*BUTTONS, *self._cabinet.config.setup.wiring.extra_buttons)
+        if button.lower() not in known:
+            message = f"there is no button {button!r:.60}; {suggest(button, known)}"
+            raise service_error("InvalidParameter", parameter="button", message=message)
+        return button.lower()
+
     def _language(self, asked: str | None) -> str:
         """With None, the one that the cabinet speaks now."""
         code = self._cabinet.language if asked is None else language_code(asked)
@@ -182,9 +192,3 @@ def _translated(props: object, say: Translator, key: str = "") -> object:
     if isinstance(props, list | tuple):
         return [_translated(each, say) for each in props]
     return say(props) if isinstance(props, str) and key in ("name", "effect") else props
-
-
-def _known_button(button: str) -> str:
-    if button.lower() not in BUTTONS:
-        raise service_error("InvalidParameter", parameter="button")
-    return button.lower()

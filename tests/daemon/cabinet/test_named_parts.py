@@ -7,6 +7,8 @@ from funfair.daemon.config.advice import advice
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Source, load_config
+from funfair.daemon.control.methods import ControlMethods
+from funfair.daemon.control.varlink import VarlinkError
 from funfair.daemon.tools.wiring_picture import draw
 from funfair.games.kit import Game, Needs, Press
 from funfair.games.kit.testing import Bench
@@ -105,6 +107,20 @@ def test_a_game_hears_its_buttons_and_only_the_sensors_that_it_names(rig):
         rig.press(name)
     assert details(rig) == {"heard": ["beam", "mole1"]}
     assert rig.get("leds") == {"red": False, "mole2": False, "mole1": True}
+
+
+def test_the_socket_takes_its_names_from_the_wiring(rig):
+    methods = ControlMethods(rig.cabinet, None, None, None)
+    listed = methods.list_games()
+    assert (listed["sensors"], listed["lamps"]) == (("beam", "coin"), ("red", "mole2", "mole1"))
+    (moles,) = [game for game in listed["games"] if game["name"] == "moles"]
+    assert moles["buttons"] == ["start", "select", "stop", "mole2", "mole1", "beam"]
+    rig.do("start")
+    rig.result_of(methods.press("MOLE2"))
+    assert details(rig) == {"heard": ["mole2"]}
+    with pytest.raises(VarlinkError) as refusal:
+        methods.press("mol2")
+    assert refusal.value.parameters["message"].endswith("did you mean mole2?")
 
 
 def test_a_sensor_is_no_player(rig):
