@@ -20,12 +20,13 @@ def mark_as_a_sensor(button: str, buttons_table: dict[str, Any]) -> None:
 
 
 def without_the_coin_button(wiring: Wiring, button: str) -> Wiring:
-    """The games and the staff menu never hear that button, so to them it is not there."""
+    """The games and the staff menu never hear it. It stays a sensor, so that the panel has it."""
     if button not in wiring.buttons:
         near = nearest(button, wiring.buttons)
         cure = f"did you mean {near}?" if near else "give it a pin in [devices.buttons.extra]"
         raise ConfigError.at("credits.button", f"there is no button {button!r:.40}; {cure}")
-    return replace(wiring, buttons=wiring.buttons - {button})
+    extra = tuple(name for name in wiring.extra_buttons if name != button)
+    return replace(wiring, buttons=wiring.buttons - {button}, extra_buttons=extra)
 
 
 def advice(button: str, buttons: Any) -> Iterator[str]:

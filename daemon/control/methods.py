@@ -134,11 +134,15 @@ class ControlMethods(ScoreMethods, Interface):
     def press(
         self, button: str, seconds: Annotated[float, Meta(ge=0, le=10)] = 0.05
     ) -> Future[None]:
+        if self._is_the_coin_button(button):
+            return self.add_credits(1)
         if (name := self._known_button(button)) == "stop":
             return self.stop()
         return self._game.press(name, seconds)
 
-    def hold(self, button: str, action: Action) -> Future[None]:
+    def hold(self, button: str, action: Action) -> Future[None] | None:
+        if self._is_the_coin_button(button):
+            return self.add_credits(1) if action == "press" else None
         if (name := self._known_button(button)) == "stop" and action == "press":
             self.stop()
         return self._remote_buttons.move(name, action)
@@ -168,6 +172,11 @@ class ControlMethods(ScoreMethods, Interface):
 
     def reload(self) -> Future[None]:
         return self._reload()
+
+    def _is_the_coin_button(self, button: str) -> bool:
+        """A client's press of it adds a credit, but puts no coin in the box."""
+        credits = self._cabinet.config.top.credits
+        return credits is not None and credits.button == button.lower()
 
     def _known_button(self, button: str) -> str:
         """The usual seven can be pressed from here even where they are not wired."""

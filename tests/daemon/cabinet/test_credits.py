@@ -16,7 +16,8 @@ from funfair.daemon.storage import state_file
 from funfair.daemon.storage.contents import find_files
 from funfair.games.kit import Game, Needs, Press
 
-from rig import Rig, installed
+from rig import CONFIGS, Rig, installed
+from screen_support import LANGUAGES, Proofreader
 
 CONFIG = """
 game = "quick"
@@ -216,6 +217,35 @@ def test_staff_add_credits_and_see_the_coins(rig):
     rig.result_of(ControlMethods(rig.cabinet, None, None, None).add_credits(5))
     rig.press("select")
     assert (rig.details, counts(rig)) == ({"item": "coins taken", "value": "1"}, (7, 1))
+
+
+def test_a_clients_press_of_the_coin_button_is_a_credit_but_no_coin(rig):
+    methods = ControlMethods(rig.cabinet, None, None, None)
+    rig.do("start")
+    rig.result_of(methods.press("Coin"))
+    for action in ("press", "keep", "release"):
+        methods.hold("coin", action)
+    rig.wait(0.1)
+    assert (counts(rig), "coin" in rig.game.heard) == ((2, 0), False)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_price_and_the_last_seconds_fit_the_smallest_matrix(tmp_path, language):
+    config = tmp_path / "coins.toml"
+    more = "[credits]\nper_play = 2\n[devices.buttons.extra]\ncoin = 'key.c'\n"
+    config.write_text((CONFIGS / "maze.toml").read_text() + more)
+    small = ("devices.matrix.width=32", "devices.matrix.height=32")
+    overrides = (*small, f'languages=["{language}"]', "max_play_seconds=6", "game=slow")
+    slow = type("Slow", (Game,), {"title": "Slow", "start": lambda _: None})
+    proof = Proofreader(as_is=["Slow"])
+    with installed(slow=slow), proof, Rig(tmp_path, config, *overrides) as rig:
+        for _ in range(2):
+            rig.cabinet.add_credits(1)
+            rig.wait(2.5)
+        rig.press("start")
+        rig.wait(9)
+        assert rig.status["last_result"]["outcome"] == "time_up"
+    assert proof.faults == []
 
 
 def unplug_and_stop(rig):
