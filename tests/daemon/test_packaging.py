@@ -55,7 +55,7 @@ def site(tmp_path_factory):
     (site / "broken-1.dist-info").mkdir()
     (site / "broken-1.dist-info" / "METADATA").write_text("Name: broken\nVersion: 1\n")
     (site / "broken-1.dist-info" / "entry_points.txt").write_text(
-        "[funfair.games]\nsulky = sulky:Game\nmaze = quick_draw:QuickDraw\nnogame = os:path\n"
+        "[funfair.games]\nsulky = sulky:Game\nmaze = quick_draw:QuickDraw\nnogame = os:getcwd\n"
         "[funfair.devices]\nsulker = sulky:KIND\npump = ticket_dispenser:KIND\n"
     )
     return {"PYTHONPATH": str(site)}
