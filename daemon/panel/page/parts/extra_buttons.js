@@ -65,7 +65,8 @@ export function extraButtons(cabinet, usual, move) {
     const inUse = cabinet.status.screen === "staff" ? buttons : game.buttons;
     const parts = [
       inUse.filter((name) => !isUsual(name) && !sensors.includes(name)),
-      sensors,
+      // A real coin slot is none of the buttons, and takes only coins.
+      sensors.filter((name) => buttons.includes(name) || cabinet.simulates("buttons")),
       lamps.filter((name) => cabinet.uses("leds") && !isUsual(name) && !buttons.includes(name)),
       game.buttons.filter(isUsual).map((name) => usual[name][0]),
     ];
