@@ -13,7 +13,7 @@ FILES := $(shell find daemon drivers games config systemd -type f ! -name '*.pyc
 LINKED := $(VENV)/.linked-$(firstword $(FILES))
 
 .PHONY: venv run run-pair test lint format bench soak month fuzz screenshots wiring-pictures
-.PHONY: install uninstall test-system test-home-assistant clean
+.PHONY: install uninstall test-system test-power-cuts test-home-assistant clean
 .PHONY: words-extract words-update words-check
 
 run: $(LINKED) $(VENV)/.extra-mqtt
@@ -72,6 +72,10 @@ install uninstall:
 
 test-system:
 	tests/system/run
+
+test-power-cuts:
+	tests/system/run trixie first-boot
+	tests/system/run trixie power-cuts
 
 test-home-assistant: $(LINKED) $(VENV)/.extra-test $(VENV)/home-assistant/bin/hass
 	PYTHONPATH=tests/support $(BIN)/python tests/home_assistant/check.py $(VENV)/home-assistant/bin/python

@@ -13,6 +13,7 @@ CURRENT = Path("/opt/funfair/current")
 WIRING = Path(__file__).with_name("cabinet.toml")
 MATRIX_WHEEL = Path("/home/owner/rgbmatrix-0-py3-none-any.whl")
 CGROUP = Path("/sys/fs/cgroup/system.slice/funfair.service")
+CLOCK_IS_SET = Path("/run/systemd/timesync/synchronized")
 LINES = Path("/sys/devices/platform/gpio-sim.2/gpiochip2")
 
 
@@ -154,13 +155,19 @@ def report():
 def go_online():
     """The signs of a network and a clock. The guest has neither, and installs from its disk."""
     shell("busybox ip route add default dev lo")
-    shell("mkdir -p /run/systemd/timesync && touch /run/systemd/timesync/synchronized")
+    CLOCK_IS_SET.parent.mkdir(exist_ok=True)
+    CLOCK_IS_SET.touch()
 
 
 def await_the_card():
-    """Returns the report, when this boot's work on the card is done."""
+    """Returns the report, when this boot's work on the card is done, or waits for a network."""
     group = CGROUP.with_name("funfair-card.service")
-    until(lambda: not group.exists(), seconds=3000, step=0.5)
+    is_offline = not CLOCK_IS_SET.exists()
+    until(
+        lambda: not group.exists() or (is_offline and screen_text().endswith("for the network")),
+        seconds=3000,
+        step=0.5,
+    )
     assert unit("Result", "funfair-card.service") == "success", log("funfair-card")
     return report()
 

@@ -75,7 +75,6 @@ def upgrade(say, moment):
     old, unit = CURRENT.resolve(), Path("/usr/local/lib/systemd/system/funfair.service~")
     unit.unlink(missing_ok=True)
     guest.go_online()
-    shell("systemctl start funfair-card")
     until(_has_begun, 600, step=0.5)
     moments = {
         "building": Path("/opt/funfair/scratch/source/constraints.txt").exists,

@@ -44,18 +44,22 @@ class Machine:
         """
         words = f"{UNHURRIED} fsck.repair=yes break=mount {self.kernel_words}"
         started = Path(f"image/{self.stage}-{zlib.crc32(words.encode())}.state")
+        log = Path(f"cache/{self.stage}-console.log")
         if not started.exists():
+            log.unlink(missing_ok=True)
             self._start(words, "-monitor", "unix:monitor,server=on,wait=off")
-            log = Path(f"cache/{self.stage}-console.log")
             with _connect("monitor") as monitor:
-                _wait_for(lambda: b"(initramfs)" in log.read_bytes())
+                _wait_for(lambda: log.exists() and b"(initramfs)" in log.read_bytes())
                 monitor.sendall(f'migrate "exec:cat >state && mv state {started}"\n'.encode())
                 _wait_for(started.exists)
             self.pull_the_plug()
         self._start(words, "-incoming", f"exec:cat {started}")
         with _connect("console") as console:
+            # What is typed before the saved state is loaded is lost.
+            while not select.select([console], [], [], 0.2)[0]:
+                console.sendall(b"\n")
             console.sendall(b"exit\n")
-            console.recv(1)
+            _wait_for(lambda: b"exit" in log.read_bytes())
         assert self.hear() == {"value": "ready"}
 
     def _start(self, words, *options):
