@@ -191,3 +191,14 @@ def test_the_self_test_names_a_dead_button_and_crossed_wires():
             Person(parts).self_test("buttons")
         with pytest.raises(ProcedureError, match="start is wired to GPIO8, but the config says"):
             Person(parts, lambda _text: parts.press("stop")).self_test("buttons")
+
+
+def test_the_self_tests_take_their_names_from_the_wiring():
+    buttons = {"start": 7, "extra": {"mole": "expander.0", "beam": 5}, "sensors": ["beam"]}
+    with Parts(expander={}, buttons=buttons, leds={"extra": {"mole": "expander.8"}}) as parts:
+        person = Person(parts, lambda text: parts.press(text.split()[-1][:-1]))
+        person.self_test("buttons")
+        assert person.lines == ["Press start.", "Press mole.", "Set off beam."]
+        person = Person(parts)
+        person.self_test("leds")
+        assert person.lines == ["Is the lamp mole lit, and no other?"]
