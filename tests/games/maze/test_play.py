@@ -2,9 +2,10 @@ import math
 
 import pytest
 
+from funfair.games.engine.bench import _FakeHost
 from funfair.games.engine.run import InitialState, Run
 from funfair.games.kit import Tilt, Wiring
-from funfair.games.kit.testing import Bench, _FakeHost
+from funfair.games.kit.testing import Bench
 from funfair.games.maze import tracks as music
 from funfair.games.maze.game import Maze
 from funfair.games.maze.layout import Box, PickUp
@@ -43,8 +44,8 @@ def let_the_bot_play(bench):
 
 def play_without_the_engine(seed, size=(64, 64), **settings):
     """The same play as `let_the_bot_play`, at less cost. Returns the outcome and the level."""
-    host = _FakeHost(["matrix"], seed, None)
-    wiring = Wiring(frozenset(host.drivers), frozenset(), size)
+    wiring = Wiring(frozenset({"matrix"}), frozenset(), size)
+    host = _FakeHost(wiring, seed, None)
     run, bot = (
         Run(InitialState("maze", Maze, Maze.Settings(**settings), wiring, seed), host),
         MazeBot(),
