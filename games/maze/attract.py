@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import deque
+from functools import partial
 
 from funfair.games.kit import LARGE, Canvas, Stage, colours, lesson, screens
 from funfair.games.maze import drawing
@@ -98,13 +99,17 @@ SKIN = (255, 190, 130)
 
 
 def show_help(stage: Stage, traps: bool) -> None:
-    steps = [lesson.Step(2.6, "tilt", _tilting), lesson.Step(1.7, "goal", _reaching_the_flag)]
+    say = stage.say
+    steps = [
+        lesson.Step(2.6, say("TILT"), _tilting),
+        lesson.Step(1.7, say("goal"), _reaching_the_flag),
+    ]
     if traps:
-        steps.append(lesson.Step(1.7, "avoid", _meeting_a_skull))
+        steps.append(lesson.Step(1.7, say("avoid"), _meeting_a_skull))
     rest = 9 - sum(step.seconds for step in steps)
-    steps.append(lesson.Step(rest / 2, "collect", _prizes))
-    steps.append(lesson.Step(rest / 2, "collect", lambda canvas, age: _powers(canvas, age, traps)))
-    stage.digits.show("tilt")
+    steps.append(lesson.Step(rest / 2, say("collect"), _prizes))
+    steps.append(lesson.Step(rest / 2, say("collect"), partial(_powers, traps=traps)))
+    stage.digits.show(say("tilt"))
     lesson.show(stage, steps)
 
 

@@ -6,10 +6,10 @@ from collections import deque
 
 from PIL import Image
 
-from funfair.games.kit import LARGE, Canvas, colours, screens
+from funfair.games.kit import LARGE, Canvas, Translator, colours, phrase, screens
 from funfair.games.kit.colours import Colour, blend, dim
 from funfair.games.maze.layout import BALL, Box, Level, PickUp
-from funfair.games.maze.rules import Attempt
+from funfair.games.maze.rules import Attempt, Happening
 
 WALL, GOAL = colours.BLUE, colours.GREEN
 TRAP: Colour = (255, 60, 30)  # a pure red is nearly black to some eyes
@@ -29,7 +29,17 @@ SPRITES = {
     PickUp.SHIELD: ("### #o# .#.", colours.CYAN),
     PickUp.SLOW: ("##. .o. .##", (190, 110, 255)),
 }
-LEGEND = {PickUp.GEM: "points", PickUp.TIME: "time", PickUp.SHIELD: "shield", PickUp.SLOW: "slow"}
+LEGEND = {
+    PickUp.GEM: phrase("points"),
+    PickUp.TIME: phrase("time"),
+    PickUp.SHIELD: phrase("shield"),
+    PickUp.SLOW: phrase("slow"),
+}
+ENDINGS = {
+    Happening.GOAL: (phrase("you win!"), FLAG),
+    Happening.TRAPPED: (phrase("trapped"), SKULL),
+    Happening.TIME_UP: (phrase("time up"), (HOURGLASS, HOURGLASS)),
+}
 HURRY_SECONDS = 5
 RIPPLE_SECONDS = 0.45
 
@@ -152,25 +162,33 @@ class Field:
             canvas.rect(0, canvas.height - 1, length, 1, colour)
 
 
-def title(size: tuple[int, int], now: float, best: int | None) -> Image.Image:
+def title(size: tuple[int, int], now: float, best: int | None, say: Translator) -> Image.Image:
     canvas = Canvas(size)
     tall, wide = canvas.height > 32, canvas.width > 32
     top = (canvas.height - (64 if tall else 32)) // 2
+    name = say("Tilt Maze")
+    first_words, _, last_word = name.replace("-", "- ").rpartition(" ")
     if tall and wide and now % 14 > 9:
-        _legend(canvas, canvas.width // 2 - 20, top, now)
+        _legend(canvas, canvas.width // 2 - 20, top, now, say)
     elif tall:
-        canvas.text("TILT", top + (3 if wide else 7), colours.CYAN, font=LARGE)
-        canvas.text("MAZE", top + (12 if wide else 16), colours.YELLOW, font=LARGE, scale=1 + wide)
+        canvas.scroll(first_words, top + (3 if wide else 7), now, colours.CYAN, font=LARGE)
+        if 2 * LARGE.width(last_word) <= canvas.width:
+            canvas.text(last_word, top + 12, colours.YELLOW, font=LARGE, scale=2)
+        else:
+            canvas.scroll(last_word, top + 16, now, colours.YELLOW, font=LARGE)
         _seesaw(canvas, top + (39 if wide else 35), now)
         if best is not None:
-            canvas.scroll(f"best {best}", top + (49 if wide else 44), now, colours.GREY)
+            canvas.scroll(
+                say("best {score}", score=best), top + (49 if wide else 44), now, colours.GREY
+            )
     else:
-        canvas.heading("TILT MAZE" if wide else "MAZE", 1, colours.YELLOW)
+        shown = name if LARGE.width(name) <= canvas.width else last_word
+        canvas.scroll(shown, 1, now, colours.YELLOW, font=LARGE)
         _seesaw(canvas, 17, now)
     if not tall and best is not None and now % 4 > 2:
-        canvas.text(f"best {best}" if wide else str(best), 26, colours.GREY)
+        canvas.text(say("best {score}", score=best) if wide else str(best), 26, colours.GREY)
     else:
-        _prompt(canvas, "press start", "start", now)
+        _prompt(canvas, say.fitting(canvas.width, "press start", "start"), now)
     return canvas.image
 
 
@@ -186,58 +204,58 @@ def _seesaw(canvas: Canvas, y: int, now: float) -> None:
     canvas.sprite(middle - 3, y + 2, "..##.. .####. ######", {"#": dim(WALL, 0.5)})
 
 
-def _legend(canvas: Canvas, x: int, top: int, now: float) -> None:
+def _legend(canvas: Canvas, x: int, top: int, now: float, say: Translator) -> None:
     beat = int(now * 3) % 2
-    rows = [(FLAG[beat], GOAL, "get here"), (SKULL[beat], TRAP, "keep off")]
-    rows += [(*SPRITES[kind], meaning) for kind, meaning in LEGEND.items()]
+    rows = [(FLAG[beat], GOAL, say("get here")), (SKULL[beat], TRAP, say("keep off"))]
+    rows += [(*SPRITES[kind], say(meaning)) for kind, meaning in LEGEND.items()]
     for index, (sprite, colour, meaning) in enumerate(rows):
         y = top + 2 + 9 * index
         stamp(canvas, x, y, sprite, colour, 6 // len(sprite.split()))
         canvas.text(meaning, y + 1, colour, x=x + 10)
 
 
-def _prompt(canvas: Canvas, long: str, short: str, now: float) -> None:
+def _prompt(canvas: Canvas, text: str, now: float) -> None:
     colour = dim(colours.GREEN, 0.5 + 0.5 * _pulse(now, 0.8))
-    canvas.text(
-        long if canvas.width > 32 else short, canvas.height - 6 - (canvas.height > 32), colour
-    )
+    canvas.text(text, canvas.height - 6 - (canvas.height > 32), colour)
 
 
-def level_up(size: tuple[int, int], progress: float, level: int, score: int) -> Image.Image:
+def level_up(
+    size: tuple[int, int], progress: float, level: int, score: int, say: Translator
+) -> Image.Image:
     canvas = Canvas(size)
     top = canvas.height // 2 - 14
     if canvas.height > 32:
         top += 7
         stamp(canvas, canvas.width // 2 - 6, top - 17, FLAG[int(progress * 8) % 2], GOAL, 2)
-    canvas.heading(f"LEVEL {level}", top, colours.GREEN)
+    canvas.heading(say("level {level}", level=level), top, colours.GREEN)
     canvas.text(str(score), top + 11, colours.YELLOW)
-    canvas.text("hold it level" if canvas.width > 32 else "ready", top + 19, colours.GREY)
+    canvas.text(say.fitting(canvas.width, "hold it level", "ready"), top + 19, colours.GREY)
     left = round(canvas.width * (1 - progress) / 2)
     canvas.rect(canvas.width // 2 - left, top + 27, 2 * left, 1, colours.CYAN)
     return canvas.image
 
 
 def ending(
-    size: tuple[int, int], now: float, heading: str, won: bool, score: int, best: int | None
+    size: tuple[int, int], now: float, how: Happening, score: int, best: int | None, say: Translator
 ) -> Image.Image:
     canvas = Canvas(size)
+    (heading, sign), won = ENDINGS[how], how is Happening.GOAL
     if won:
         screens.confetti(canvas, now)
     colour = colours.GREEN if won else TRAP
     record = score > (best or 0)
     if canvas.height > 32:
         top, beat = (canvas.height - 64) // 2, int(now * 3) % 2
-        sign = FLAG[beat] if won else SKULL[beat] if heading == "trapped" else HOURGLASS
-        stamp(canvas, canvas.width // 2 - 6, top + 2, sign, colour, 2)
-        canvas.heading(heading, top + 17, colour)
+        stamp(canvas, canvas.width // 2 - 6, top + 2, sign[beat], colour, 2)
+        canvas.heading(say(heading), top + 17, colour)
         large = 2 * LARGE.width(str(score)) <= canvas.width
         canvas.text(str(score), top + 31 - 3 * large, colours.YELLOW, font=LARGE, scale=1 + large)
         if record:
-            canvas.text("new best!" if canvas.width > 32 else "best!", top + 47, colours.PINK)
+            canvas.text(say.fitting(canvas.width, "new best!", "best!"), top + 47, colours.PINK)
         elif best is not None:
-            canvas.scroll(f"best {best}", top + 47, now, colours.GREY)
+            canvas.scroll(say("best {score}", score=best), top + 47, now, colours.GREY)
     else:
-        canvas.heading("best!" if record and now % 2 > 1 else heading, 2, colour)
+        canvas.heading(say("best!" if record and now % 2 > 1 else heading), 2, colour)
         canvas.text(str(score), 13, colours.PINK if record else colours.YELLOW, font=LARGE)
-    _prompt(canvas, "start: again", "start", now)
+    _prompt(canvas, say.fitting(canvas.width, "start: again", "start"), now)
     return canvas.image

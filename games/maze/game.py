@@ -2,7 +2,7 @@
 
 import math
 
-from funfair.games.kit import Event, Game, Needs, Stage, Tilt, Timer, Track, Wiring
+from funfair.games.kit import Event, Game, Needs, Stage, Tilt, Timer, Track, Wiring, phrase
 from funfair.games.maze import tracks
 from funfair.games.maze.layout import make_level
 from funfair.games.maze.rules import Attempt, Happening
@@ -13,8 +13,8 @@ LEVEL_UP_SECONDS = 2.5
 SMOOTHING = 0.4  # a new sample's share; at 100 a second, the lag is about 15 ms
 NOTICE_SECONDS = 0.25
 PROMPTS = {
-    "playing": "Level {level}: roll the ball to the flag.",
-    "level_up": "Level {level} cleared!",
+    "playing": phrase("Level {level}: roll the ball to the flag."),
+    "level_up": phrase("Level {level} cleared!"),
 }
 
 
@@ -90,7 +90,7 @@ class Maze(Game[MazeSettings]):
             "seconds_left": attempt and round(attempt.seconds_left, 1),
             "score": self.score,
             "shield": bool(attempt and attempt.shielded),
-            "prompt": PROMPTS.get(self.state, "").format(level=self.level) or None,
+            "prompt": self.stage.say(PROMPTS.get(self.state, ""), level=self.level) or None,
         }
 
     def _begin_level(self) -> None:
@@ -111,10 +111,8 @@ class Maze(Game[MazeSettings]):
         match happening:
             case Happening.GOAL if self.level < self.settings.levels:
                 self._level_up()
-            case Happening.GOAL:
-                self._end("you win!", won=True)
-            case Happening.TRAPPED | Happening.TIME_UP:
-                self._end(happening.value, won=False)
+            case Happening.GOAL | Happening.TRAPPED | Happening.TIME_UP:
+                self._end(happening)
             case _:
                 self._presenter.show_level(attempt)
 
@@ -132,9 +130,10 @@ class Maze(Game[MazeSettings]):
         self._presenter.show_level_up(self.level + 1, self.score, LEVEL_UP_SECONDS)
         self.stage.after(LEVEL_UP_SECONDS, self._begin_level)
 
-    def _end(self, heading: str, won: bool) -> None:
+    def _end(self, how: Happening) -> None:
+        won = how is Happening.GOAL
         self._enter(*(("win", tracks.WIN) if won else ("game_over", tracks.GAME_OVER)))
-        self._presenter.show_ending(heading, won, self.score)
+        self._presenter.show_ending(how, self.score)
         self.stage.finish("won" if won else "lost", self.score)
 
     def _enter(self, state: str, track: Track) -> None:

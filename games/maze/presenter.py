@@ -22,8 +22,8 @@ class Presenter:
 
     def show_title(self) -> None:
         stage = self._stage
-        stage.digits.show("tilt" if stage.best is None else str(stage.best))
-        self._animate(lambda: drawing.title(self._size, stage.now, stage.best))
+        stage.digits.show(stage.say("tilt") if stage.best is None else str(stage.best))
+        self._animate(lambda: drawing.title(self._size, stage.now, stage.best, stage.say))
 
     def begin_level(self, attempt: Attempt) -> None:
         if self._frames is not None:
@@ -48,13 +48,15 @@ class Presenter:
     def show_level_up(self, level: int, score: int, seconds: float) -> None:
         stage, began = self._stage, self._stage.now
         self._animate(
-            lambda: drawing.level_up(self._size, (stage.now - began) / seconds, level, score)
+            lambda: drawing.level_up(
+                self._size, (stage.now - began) / seconds, level, score, stage.say
+            )
         )
 
-    def show_ending(self, heading: str, won: bool, score: int) -> None:
+    def show_ending(self, how: Happening, score: int) -> None:
         stage = self._stage
         self._animate(
-            lambda: drawing.ending(self._size, stage.now, heading, won, score, stage.best)
+            lambda: drawing.ending(self._size, stage.now, how, score, stage.best, stage.say)
         )
         stage.digits.show(str(score))
 
