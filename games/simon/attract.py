@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from funfair.games.kit import LARGE, SMALL, Canvas, Stage, colours
+from funfair.games.kit import LARGE, SMALL, Canvas, Stage, Translator, colours
 from funfair.games.simon import drawing
 from funfair.games.simon.console import Console
 from funfair.games.simon.rules import COLOURS
@@ -35,7 +35,9 @@ def _round(stage: Stage, for_two: bool) -> list[View]:
     """One view for each beat of six seconds."""
     sequence = stage.random.sample(range(len(COLOURS)), 4)
     sequence.append(stage.random.randrange(len(COLOURS)))
-    base = View("watching", rival="cpu" if for_two else None, rival_lives=2, longest=3, wanted=4)
+    base = View(
+        "watching", rival=stage.say("cpu") if for_two else None, rival_lives=2, longest=3, wanted=4
+    )
 
     def run_through(view: View, count: int) -> list[View]:
         beats = [view] * 2
@@ -64,7 +66,7 @@ class _Beat(NamedTuple):
 
 
 def show_help(stage: Stage, for_two: bool) -> None:
-    beats, began = _lesson(for_two), stage.now
+    beats, began = _lesson(for_two, stage.say), stage.now
     shown = None
 
     def step() -> None:
@@ -83,7 +85,7 @@ def show_help(stage: Stage, for_two: bool) -> None:
     step()
 
 
-def _lesson(for_two: bool) -> list[_Beat]:
+def _lesson(for_two: bool, say: Translator) -> list[_Beat]:
     """Nine seconds of beats."""
 
     def run_through(sign: str, word: str, sequence: tuple[int, ...], skip: int = 0) -> list[_Beat]:
@@ -94,11 +96,14 @@ def _lesson(for_two: bool) -> list[_Beat]:
         return [*beats, beats[-1]]
 
     short, longer = (0, 1), (0, 1, 2)
-    beats = run_through(EYE, "watch", short) + run_through(HAND, "copy", short)
+    beats = run_through(EYE, say("watch"), short) + run_through(HAND, say("copy"), short)
     if for_two:
-        beats += run_through("+1", "add", longer, skip=2) + [_Beat("+1", "add", longer)] * 2
-        return beats + [_Beat(ARROW, "start", longer)] * 6 + [_Beat(TICK, "sent", longer)] * 5
-    beats += [_Beat(TICK, "right", short)] * 4
+        beats += (
+            run_through("+1", say("add"), longer, skip=2) + [_Beat("+1", say("add"), longer)] * 2
+        )
+        beats += [_Beat(ARROW, say("start"), longer)] * 6
+        return beats + [_Beat(TICK, say("sent"), longer)] * 5
+    beats += [_Beat(TICK, say("right"), short)] * 4
     return beats + run_through(EYE, "+1", longer) + [_Beat(HAND, "+1", ())] * 3
 
 

@@ -71,7 +71,7 @@ class SimonClassic(Game[ClassicSettings]):
     def details(self) -> dict[str, object]:
         return {
             "state": self.state,
-            "prompt": prompt.for_one(self.state, len(self.sequence)),
+            "prompt": prompt.for_one(self.state, len(self.sequence), self.stage.say),
             "controls": ["wheel"],
             "my_turn": self.state == "entering",
             "length": len(self.sequence),

@@ -40,7 +40,7 @@ class Console:
         self.refresh()
 
     def refresh(self) -> None:
-        stage, view = self._stage, self._view()
+        stage, view = self._stage, self._view()._replace(say=self._stage.say)
         if view == self._shown:
             return
         if self._shown is None or view.state != self._shown.state:

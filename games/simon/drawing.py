@@ -70,7 +70,7 @@ def _title(canvas: Canvas, view: View, now: float) -> None:
         canvas.text(letter, 2 if tall else 0, PADS[index % len(PADS)], x=x, font=LARGE)
         x += LARGE.width(letter) + 1
     lit = TITLE_STEPS[int(now / TITLE_STEP_SECONDS) % len(TITLE_STEPS)]
-    kind = [] if view.rival else [("classic", colours.WHITE)]
+    kind = [] if view.rival else [(view.say("classic"), colours.WHITE)]
     if tall:
         screens.write(canvas, kind, 11, 16, now)
         top, side = (18, 13) if kind else (12, 15)
@@ -92,7 +92,10 @@ def _row_of_shapes(canvas: Canvas, y: int, lit: int) -> None:
 
 
 def _choice(canvas: Canvas, view: View, now: float) -> None:
-    lines = [("select: go first", colours.YELLOW), ("start: go second", colours.CYAN)]
+    lines = [
+        (view.say("select: go first"), colours.YELLOW),
+        (view.say("start: go second"), colours.CYAN),
+    ]
     if canvas.height > 32:
         pads(canvas, 6, (11, 11), None)
     screens.write(canvas, lines, 32 if canvas.height > 32 else 0, canvas.height, now)

@@ -73,11 +73,9 @@ class Simon(Duel[SimonSettings]):
         return self.side.longest or None
 
     def details(self) -> dict[str, object]:
-        side = self.side
+        side, slipped = self.side, self._verdict == (False, False)
         return super().details() | {
-            "prompt": prompt.for_two(
-                self.state, side, self._verdict == (False, False), self._wrong_length
-            ),
+            "prompt": prompt.for_two(self.state, side, slipped, self._wrong_length, self.stage.say),
             "controls": ["wheel"],
             "my_turn": self.state == "entering",
             "lives": side.lives,
@@ -85,7 +83,7 @@ class Simon(Duel[SimonSettings]):
             "length": len(side.sequence),
             "entered": len(self.entry),
             "last_was_right": self._verdict and self._verdict[1],
-            "opponent_slipped": self._verdict == (False, False),
+            "opponent_slipped": slipped,
             "wrong_length": self._wrong_length,
         }
 

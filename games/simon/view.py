@@ -2,9 +2,19 @@
 
 from typing import NamedTuple
 
-from funfair.games.kit import colours
+from funfair.games.kit import ENGLISH, Translator, colours, phrase
 from funfair.games.kit.screens import Line
 from funfair.games.simon.rules import LIVES
+
+STATUSES = {
+    "waiting": (phrase("{rival}'s turn"), colours.GREY),
+    "watching": (phrase("watch"), colours.CYAN),
+    "correcting": (phrase("it was"), colours.ORANGE),
+    "entering": (phrase("your go"), colours.GREEN),
+    "right": (phrase("right!"), colours.GREEN),
+    "won": (phrase("you win!"), colours.GREEN),
+    "lost": (phrase("{rival} wins"), colours.ORANGE),
+}
 
 
 class View(NamedTuple):
@@ -29,51 +39,50 @@ class View(NamedTuple):
     too_short: bool = False
     """The player has just tried to send too few."""
     too_slow: bool = False
+    say: Translator = ENGLISH
 
     @property
     def status(self) -> Line:
         if self.trouble and self.state == "waiting":
             return self.trouble, colours.ORANGE
         if self.state == "entering" and self.verdict == (False, False) and not self.entered:
-            return f"{self.rival} slipped!", colours.YELLOW
-        return {
-            "waiting": (f"{self.rival}'s turn", colours.GREY),
-            "watching": ("watch", colours.CYAN),
-            "correcting": ("it was", colours.ORANGE),
-            "entering": ("your go", colours.GREEN),
-            "right": ("right!", colours.GREEN),
-            "won": ("you win!", colours.GREEN),
-            "lost": (f"{self.rival} wins" if self.rival else "game over", colours.ORANGE),
-        }[self.state]
+            return self.say("{rival} slipped!", rival=self.rival), colours.YELLOW
+        if self.state == "lost" and not self.rival:
+            return self.say("game over"), colours.ORANGE
+        message, colour = STATUSES[self.state]
+        return self.say(message, rival=self.rival), colour
 
     @property
     def hint(self) -> Line:
         """What to do next, or else how the last sequence went."""
+        say = self.say
         if self.state == "entering" and not self.rival:
-            return "repeat it", colours.WHITE
+            return say("repeat it"), colours.WHITE
         if self.state == "entering" and self.entered > self.wanted:
-            return "select: clear", colours.ORANGE
+            return say("select: clear"), colours.ORANGE
         if self.state == "entering" and self.entered == self.wanted:
-            return "start: send", colours.GREEN
+            return say("start: send"), colours.GREEN
         if self.too_short:
-            return f"{self.wanted - self.entered} more!", colours.ORANGE
+            return say("{count} more!", count=self.wanted - self.entered), colours.ORANGE
         if self.trouble:
-            waiting = self.state == "waiting"
-            return ("wait, or stop", colours.GREY) if waiting else (self.trouble, colours.ORANGE)
+            if self.state == "waiting":
+                return say("wait, or stop"), colours.GREY
+            return self.trouble, colours.ORANGE
         if self.state == "entering":
             adding = self.entered == self.wanted - 1
-            return "add a colour" if adding else "repeat it", colours.WHITE
+            return say("add a colour" if adding else "repeat it"), colours.WHITE
         if self.verdict is None:
             return "", colours.BLACK
         if self.verdict == (True, False):
-            return "too slow!" if self.too_slow else "wrong!", colours.ORANGE
-        mine = self.verdict[0]
-        return ("right!", colours.GREEN) if mine else (f"{self.rival} added one", colours.GREY)
+            return say("too slow!" if self.too_slow else "wrong!"), colours.ORANGE
+        if self.verdict[0]:
+            return say("right!"), colours.GREEN
+        return say("{rival} added one", rival=self.rival), colours.GREY
 
     @property
     def title_lines(self) -> list[Line]:
-        lines = [(f"best: {self.best}", colours.GREY)] if self.best else []
-        return [*(self._invited or lines), ("press start", colours.GREEN)]
+        lines = [(self.say("best: {score}", score=self.best), colours.GREY)] if self.best else []
+        return [*(self._invited or lines), (self.say("press start"), colours.GREEN)]
 
     @property
     def new_best(self) -> bool:
@@ -81,20 +90,20 @@ class View(NamedTuple):
 
     @property
     def result_lines(self) -> list[Line]:
-        lines = [(f"longest: {self.longest}", colours.WHITE)]
+        lines = [(self.say("longest: {count}", count=self.longest), colours.WHITE)]
         if self.new_best:
-            lines.append(("new best!", colours.YELLOW))
-        return [*lines, *self._invited, ("start: again", colours.CYAN)]
+            lines.append((self.say("new best!"), colours.YELLOW))
+        return [*lines, *self._invited, (self.say("start: again"), colours.CYAN)]
 
     @property
     def digits(self) -> str:
         match self.state:
             case "title":
-                return "SAyS" if self.best is None else str(self.best)
+                return self.say("SAyS") if self.best is None else str(self.best)
             case "choosing":
-                return "1or2"
+                return self.say("1or2")
             case "seeking" | "opponent_left":
-                return "CPU?" if self.computer_offered else "----"
+                return self.say("CPU?") if self.computer_offered else "----"
             case "won" | "lost":
                 return str(self.longest)
             case "waiting":
