@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PIL import Image, ImageDraw
 
-from funfair.games.kit import LARGE, LCD_SIZE, SMALL, Canvas, Stage, colours, screens
+from funfair.games.kit import LARGE, LCD_SIZE, SMALL, Canvas, Stage, Translator, colours, screens
 from funfair.games.mastermind import matrix
 from funfair.games.mastermind.console import Console
 from funfair.games.mastermind.cyphers import DIGITS, LENGTH, Cypher, Guess, Suspects, judge
@@ -52,7 +52,7 @@ def _cracking(stage: Stage, console: Console, for_two: bool) -> Iterator[View]:
     while not guesses or not guesses[-1].cracks:
         guesses.append(judge(code, suspects.pick(chance)))
         suspects.narrow(guesses[-1])
-    view = View("guessing", rival="cpu", cypher=own) if for_two else View("guessing")
+    view = View("guessing", rival=stage.say("cpu"), cypher=own) if for_two else View("guessing")
     for count, guess in list(enumerate(guesses))[-DEMO_GUESSES:]:
         view = view._replace(guesses=tuple(guesses[:count]), tries_left=10 - count)
         if for_two and count:
@@ -67,16 +67,16 @@ def _cracking(stage: Stage, console: Console, for_two: bool) -> Iterator[View]:
 
 
 def show_help(stage: Stage, on_buttons: bool) -> None:
-    began = stage.now
+    began, say = stage.now, stage.say
     on_lcd = None
 
     def step() -> None:
         nonlocal on_lcd
         beat = round((stage.now - began) / HELP_BEAT_SECONDS)
         if "matrix" in stage.wiring.devices:
-            stage.matrix.show(_Lesson(stage.wiring.matrix_size, beat, on_buttons).image)
+            stage.matrix.show(_Lesson(stage.wiring.matrix_size, beat, on_buttons, say).image)
         if "lcd" in stage.wiring.devices:
-            coarse = _Lesson(COARSE_LCD, beat, "touch" not in stage.wiring.devices).image
+            coarse = _Lesson(COARSE_LCD, beat, "touch" not in stage.wiring.devices, say).image
             if coarse != on_lcd:
                 on_lcd = coarse
                 stage.lcd.show(coarse.resize(LCD_SIZE, Image.Resampling.NEAREST))
@@ -88,8 +88,9 @@ def show_help(stage: Stage, on_buttons: bool) -> None:
 class _Lesson(Canvas):
     """A guess is entered under a hidden code. Then lines join the digits that earn each peg."""
 
-    def __init__(self, size: tuple[int, int], beat: int, on_buttons: bool) -> None:
+    def __init__(self, size: tuple[int, int], beat: int, on_buttons: bool, say: Translator) -> None:
         super().__init__(size)
+        self.say = say
         self.tall = self.height > 32
         self.side, pitch = (11, 14) if self.tall else (7, 8)
         # Beside a wide and low picture there is room for the words.
@@ -120,7 +121,7 @@ class _Lesson(Canvas):
             palette = {"#": colours.WHITE, "o": colours.BLACK}
             self.sprite(finger[0] - 2, finger[1] + up, HAND, palette)
         else:
-            self.caption("start" if on_buttons else "ok", colours.GREEN, always=True)
+            self.caption(self.say("start" if on_buttons else "ok"), colours.GREEN, always=True)
 
     def buttons(self, y: int, pressed: int | None) -> list[tuple[int, int]]:
         side = self.side - 2
@@ -145,19 +146,19 @@ class _Lesson(Canvas):
         self.row(_text(CODE), self.top)
         self.row(_text(guess), bottom + 1)
         if beat >= CRACKED:
-            joined, words = [(place, place) for place in range(LENGTH)], "you win!"
+            joined, words = [(place, place) for place in range(LENGTH)], self.say("you win!")
             screens.confetti(self, beat * HELP_BEAT_SECONDS)
         elif beat >= MISPLACED:
-            joined, words = [(0, 0), (1, 2)], "wrong place"
+            joined, words = [(0, 0), (1, 2)], self.say("wrong place")
         else:
-            joined, words = [(0, 0)], "right place"
+            joined, words = [(0, 0)], self.say("right place")
         for place, in_code in joined:
             start, end = self.middles[place], self.middles[in_code]
             ink = colours.GREEN if place == in_code else colours.WHITE
             ImageDraw.Draw(self.image).line((start, bottom - 1, end, top), ink)
             self.peg((start + end) // 2, (top + bottom - 1) // 2, place == in_code)
         if ABSENT <= beat < CRACKED:
-            words = "no peg"
+            words = self.say("no peg")
             for middle in self.middles[2:]:
                 self.sprite(middle - 2, bottom + self.side + 2, CROSS, {"#": colours.ORANGE})
         self.caption(words, colours.YELLOW)

@@ -2,7 +2,18 @@
 
 from collections.abc import Callable
 
-from funfair.games.kit import Canvas, Event, Light, Needs, Press, Stage, Touch, Wiring, tune
+from funfair.games.kit import (
+    Canvas,
+    Event,
+    Light,
+    Needs,
+    Press,
+    Stage,
+    Touch,
+    Translator,
+    Wiring,
+    tune,
+)
 from funfair.games.mastermind import lcd, matrix, sounds
 from funfair.games.mastermind.cyphers import Cypher
 from funfair.games.mastermind.entry import BUTTONS, Entry, key_at
@@ -26,15 +37,18 @@ def needs(wiring: Wiring, link: tuple[str, ...] = ()) -> Needs:
     )
 
 
-def how_to_enter(wiring: Wiring) -> str:
-    ways = {
-        "use the keys on the LCD": wiring.devices >= {"lcd", "touch"},
-        "turn each digit with a colour button, send with start and clear with select": (
-            wiring.buttons >= {"select", *BUTTONS}
-        ),
-    }
-    wired = [way for way, is_wired in ways.items() if is_wired]
-    return f"In the game, {'; or '.join(wired or ways)}."
+def how_to_enter(wiring: Wiring, say: Translator) -> str:
+    has_keys = wiring.devices >= {"lcd", "touch"}
+    if has_keys == (wiring.buttons >= {"select", *BUTTONS}):
+        return say(
+            "In the game, use the keys on the LCD; or turn each digit with a colour button, "
+            "send with start and clear with select."
+        )
+    if has_keys:
+        return say("In the game, use the keys on the LCD.")
+    return say(
+        "In the game, turn each digit with a colour button, send with start and clear with select."
+    )
 
 
 class Console:
@@ -99,6 +113,7 @@ class Console:
             entry=self.entry.digits,
             filled=self.entry.filled,
             too_short=self.too_short,
+            say=stage.say,
         )
         if view == self._shown:
             return

@@ -2,7 +2,18 @@
 
 import math
 
-from funfair.games.kit import Event, Needs, Press, Release, Stage, Timer, Touch, Wiring
+from funfair.games.kit import (
+    ENGLISH,
+    Event,
+    Needs,
+    Press,
+    Release,
+    Stage,
+    Timer,
+    Touch,
+    Translator,
+    Wiring,
+)
 from funfair.games.kit.duel import Duel
 from funfair.games.mastermind import console, sounds
 from funfair.games.mastermind.cyphers import Cypher
@@ -51,8 +62,8 @@ class Mastermind(Duel[MastermindSettings]):
         return console.needs(wiring, cls.link_devices(settings, wiring))
 
     @classmethod
-    def _how_to_play_on(cls, wiring: Wiring) -> str:
-        return f"{cls.how_to_play} {console.how_to_enter(wiring)}"
+    def _how_to_play_on(cls, wiring: Wiring, say: Translator = ENGLISH) -> str:
+        return f"{say(cls.how_to_play)} {console.how_to_enter(wiring, say)}"
 
     def show_title(self) -> None:
         self.stage.mp3.play(sounds.TITLE.number)
@@ -87,7 +98,7 @@ class Mastermind(Duel[MastermindSettings]):
     def details(self) -> dict[str, object]:
         side = self.side or Side(first=False)
         return super().details() | {
-            "prompt": prompt(self.state, side.guesses, self.console.too_short),
+            "prompt": prompt(self.stage.say, self.state, side.guesses, self.console.too_short),
             "controls": ["keypad"],
             "my_turn": side.my_turn and self.state == "guessing",
             "guesses": [guess._asdict() for guess in side.guesses],

@@ -7,7 +7,7 @@ from funfair.games.kit.colours import Colour, blend
 from funfair.games.kit.screens import Line
 from funfair.games.mastermind.cyphers import LENGTH, Cypher, Guess
 from funfair.games.mastermind.entry import KEYS
-from funfair.games.mastermind.view import INKS, View, tries
+from funfair.games.mastermind.view import INKS, View
 
 NIGHT, DAY = (10, 12, 28), (245, 243, 227)
 KEYPAD_MIDDLE = 92
@@ -23,8 +23,8 @@ def draw(view: View) -> Image.Image:
     elif view.state == "seeking":
         page.seeking()
     elif view.state == "opponent_left":
-        left = ("your rival left", colours.ORANGE)
-        page.notice([left, *view.invited, ("start: new game", colours.GREEN)])
+        left = (view.say("your rival left"), colours.ORANGE)
+        page.notice([left, *view.invited, (view.say("start: new game"), colours.GREEN)])
     else:
         page.play()
     return page.image
@@ -34,7 +34,7 @@ class _Page(Canvas):
     """A bright room swaps paper and ink. The digits keep their colours."""
 
     def __init__(self, view: View) -> None:
-        self.view = view
+        self.view, self.say = view, view.say
         self.paper, self.ink = (DAY, NIGHT) if view.bright else (NIGHT, DAY)
         super().__init__(LCD_SIZE, self.paper)
         self.panel = blend(self.paper, self.ink, 0.1)
@@ -45,15 +45,17 @@ class _Page(Canvas):
         self.text("mastermind", 24, self.legible(colours.ORANGE), font=LARGE, scale=4)
         for place, digit in enumerate((1, 3, 4, 6)):
             self.tile(str(digit), INKS[digit], (52 + 56 * place, 72, 48, 52), 4)
-        aim = "crack your rival's code first" if self.view.rival else "solo: crack the code"
+        aim = self.say(
+            "crack your rival's code first" if self.view.rival else "solo: crack the code"
+        )
         self.text(aim, 138, self.soft, scale=2)
         self.lines(self.view.title_lines, 160, 168)
 
     def seeking(self) -> None:
         view = self.view
-        self.notice([("seeking a rival", colours.WHITE), *view.invited])
+        self.notice([(self.say("seeking a rival"), colours.WHITE), *view.invited])
         if view.computer_offered:
-            self.tile("play the computer", colours.GREEN, (40, 176, 240, 48), 2)
+            self.tile(self.say("play the computer"), colours.GREEN, (40, 176, 240, 48), 2)
 
     def notice(self, lines: list[Line]) -> None:
         for place in range(LENGTH):
@@ -66,20 +68,22 @@ class _Page(Canvas):
         self.rect(0, 0, self.width, 28, self.panel)
         self.text(text, 7, self.legible(colour), x=8, font=LARGE, scale=2)
         if view.trouble:
-            self.text("wait, or stop", 9, self.soft, x=312, align="right", scale=2)
+            self.note(self.say("wait, or stop"), self.soft)
         elif view.doubted:
-            ink = self.legible(colours.ORANGE)
-            self.text("false clues!", 9, ink, x=312, align="right", scale=2)
+            self.note(self.say("false clues!"), self.legible(colours.ORANGE))
         elif not view.rival and view.takes_entry:
-            self.text(f"{tries(view.tries_left)} left", 9, self.soft, x=312, align="right", scale=2)
+            self.note(view.tries_left_in_words, self.soft)
         elif view.cypher:
-            self.text("yours", 9, self.soft, x=234, align="right", scale=2)
+            self.note(self.say("yours"), self.soft, right=234)
             self.code(view.cypher, 240, 5)
         if view.state in ("won", "lost"):
             self.result()
         else:
             self.keypad()
         self.history()
+
+    def note(self, text: str, ink: Colour, right: int = 312) -> None:
+        self.text(text, 9, ink, x=right, align="right", scale=2)
 
     def keypad(self) -> None:
         view = self.view
@@ -96,9 +100,9 @@ class _Page(Canvas):
             self.tile("", blend(self.paper, ink, 0.3), box, 3)
             self.rect(x + 2, y + height - 4, width - 4, 4, ink)
             self.text(str(digit), y + 10, self.ink, x=x + 13, font=LARGE, scale=3)
-        self.tile("clear", self.soft if view.filled else self.faint, KEYS["clear"], 2)
+        self.tile(self.say("clear"), self.soft if view.filled else self.faint, KEYS["clear"], 2)
         ready = view.takes_entry and view.filled == LENGTH
-        self.tile("ok", colours.GREEN if ready else self.faint, KEYS["ok"], 3)
+        self.tile(self.say("ok"), colours.GREEN if ready else self.faint, KEYS["ok"], 3)
 
     def result(self) -> None:
         revealed = self.view.revealed
@@ -117,16 +121,17 @@ class _Page(Canvas):
         for row, (number, guess) in enumerate(numbered):
             self.guess(number, guess, 35 + 20 * row)
         if view.state == "setting_cypher":
-            advice = "pick four digits for your rival to crack. repeats are allowed."
+            advice = self.say("pick four digits for your rival to crack. repeats are allowed.")
             for row, line in enumerate(SMALL.wrap(advice, 58)):
                 self.text(line, 46 + 16 * row, self.soft, x=HISTORY_LEFT + 4, scale=2)
         elif not numbered:
-            for row, (meaning, exact) in enumerate((("right place", True), ("wrong place", False))):
-                self.peg(HISTORY_LEFT + 4, 47 + 18 * row, exact)
+            for row, meaning in enumerate((self.say("right place"), self.say("wrong place"))):
+                self.peg(HISTORY_LEFT + 4, 47 + 18 * row, exact=not row)
                 self.text(meaning, 46 + 18 * row, self.soft, x=HISTORY_LEFT + 18, scale=2)
         if view.rival_guesses:
             self.rect(HISTORY_LEFT - 4, 198, 132, 2, self.paper)
-            self.text(f"{view.rival} tried", 202, self.soft, x=HISTORY_LEFT, scale=2)
+            tried = self.say("{rival} tried", rival=view.rival)
+            self.text(tried, 202, self.soft, x=HISTORY_LEFT, scale=2)
             self.guess(len(view.rival_guesses), view.rival_guesses[-1], 214)
 
     def guess(self, number: int, guess: Guess, y: int) -> None:

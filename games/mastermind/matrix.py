@@ -1,9 +1,9 @@
 """Mastermind on a matrix of 64x64, 64x32 or 32x32."""
 
-from funfair.games.kit import LARGE, SMALL, Canvas, colours, screens
+from funfair.games.kit import LARGE, SMALL, Canvas, Translator, colours, screens
 from funfair.games.mastermind.cyphers import DIGITS, LENGTH, Cypher, Guess
 from funfair.games.mastermind.entry import BUTTONS
-from funfair.games.mastermind.view import INKS, View, tries
+from funfair.games.mastermind.view import INKS, View
 
 FRAME_SECONDS = 0.1
 FAINT = (50, 50, 62)
@@ -29,19 +29,19 @@ def _title(canvas: Canvas, view: View, now: float) -> None:
     if canvas.height > 32:
         canvas.heading("master", 3, colours.YELLOW)
         canvas.heading("mind", 12, colours.YELLOW)
-        canvas.text("solo" * solo, 22)
+        canvas.text(view.say("solo") * solo, 22)
         _tiles(canvas, digits, 30 if solo else 24)
         screens.write(canvas, view.title_lines, 43 if solo else 38, 64, now)
     elif canvas.width > 32:
         canvas.heading("mastermind", 0 if solo else 1, colours.YELLOW)
-        canvas.text("solo" * solo, 8)
+        canvas.text(view.say("solo") * solo, 8)
         _tiles(canvas, digits, 14 if solo else 11)
         screens.write(canvas, view.title_lines, 26, 32, now)
     else:
         canvas.text("master", 0, colours.YELLOW)
         canvas.text("mind", 6, colours.YELLOW)
         if solo:
-            canvas.text("solo", 12)
+            canvas.text(view.say("solo"), 12)
             _digits(canvas, digits, 9, 19)
         else:
             _tiles(canvas, digits, 13)
@@ -49,28 +49,28 @@ def _title(canvas: Canvas, view: View, now: float) -> None:
 
 
 def _play(canvas: Canvas, view: View, now: float) -> None:
-    tall = canvas.height > 32
-    hints = [("false clues!", colours.ORANGE)] * view.doubted
+    tall, say = canvas.height > 32, view.say
+    hints = [(say("false clues!"), colours.ORANGE)] * view.doubted
     if not view.rival and not tall and view.guesses:
-        hints.append((f"{view.tries_left} left", STRIP_INK))
+        hints.append((say("{count} left", count=view.tries_left), STRIP_INK))
     if view.trouble:
-        hints.append(("wait, or stop", colours.GREY))
+        hints.append((say("wait, or stop"), colours.GREY))
     elif view.takes_entry and view.on_buttons and not view.filled:
-        hints += [("use the colours", colours.GREY)] * (view.state == "guessing")
+        hints += [(say("use the colours"), colours.GREY)] * (view.state == "guessing")
     elif view.takes_entry and view.on_buttons:
-        verb = "lock" if view.state == "setting_cypher" else "guess"
-        hints += [(f"start: {verb}", colours.GREY), ("select: clear", colours.GREY)]
+        send = say("start: lock" if view.state == "setting_cypher" else "start: guess")
+        hints += [(send, colours.GREY), (say("select: clear"), colours.GREY)]
     screens.write(canvas, [view.status] + hints * (not tall and not view.too_short), 0, 5, now)
 
     bottom = 37 if tall else 24
     if view.guesses:
         _history(canvas, view.guesses, 7 if tall else 6, bottom)
     elif view.state == "setting_cypher":
-        advice = "each colour turns one digit" if tall else "use the colours"
-        advice = advice if view.on_buttons else "use the keys on the lcd"
+        advice = say("each colour turns one digit" if tall else "use the colours")
+        advice = advice if view.on_buttons else say("use the keys on the lcd")
         screens.write(canvas, [(advice, colours.WHITE)], 7, bottom, now)
     else:
-        _legend(canvas, bottom // 2 - 3)
+        _legend(canvas, bottom // 2 - 3, say)
     if tall:
         (_rival if view.rival else _tries_left)(canvas, view, 38)
         screens.write(canvas, hints, 59, 64, now)
@@ -124,10 +124,10 @@ def _digits(canvas: Canvas, digits: Cypher, x: int, y: int) -> None:
         canvas.text(str(digit), y, INKS[digit], x=x + 4 * place)
 
 
-def _legend(canvas: Canvas, y: int) -> None:
+def _legend(canvas: Canvas, y: int, say: Translator) -> None:
     wide = canvas.width > 32
-    meanings = ("right place", "wrong place") if wide else ("exact", "moved")
-    x = (canvas.width - SMALL.width(meanings[1]) - 5) // 2
+    meanings = say("right place" if wide else "exact"), say("wrong place" if wide else "moved")
+    x = (canvas.width - max(map(SMALL.width, meanings)) - 5) // 2
     for row, peg in enumerate((EXACT, MISPLACED)):
         canvas.sprite(x, y + 7 * row + 1, peg, PEG_INKS)
         canvas.text(meanings[row], y + 7 * row, colours.GREY, x=x + 5)
@@ -142,7 +142,7 @@ def _rival(canvas: Canvas, view: View, y: int) -> None:
 
 def _tries_left(canvas: Canvas, view: View, y: int) -> None:
     canvas.rect(0, y - 1, canvas.width, 7, STRIP)
-    canvas.text(f"{tries(view.tries_left)} left", y, STRIP_INK)
+    canvas.text(view.tries_left_in_words, y, STRIP_INK)
 
 
 def _entry(canvas: Canvas, view: View, y: int) -> None:

@@ -1,6 +1,6 @@
 """Mastermind for one: the cabinet has a code, and the player has so many tries."""
 
-from funfair.games.kit import Event, Game, Needs, Stage, Wiring
+from funfair.games.kit import ENGLISH, Event, Game, Needs, Stage, Translator, Wiring
 from funfair.games.mastermind import console, sounds
 from funfair.games.mastermind.cyphers import DIGITS, LENGTH, Cypher, Guess, judge
 from funfair.games.mastermind.entry import PANEL_PROPS
@@ -37,8 +37,8 @@ class MastermindSolo(Game[SoloSettings]):
         return console.needs(wiring)
 
     @classmethod
-    def _how_to_play_on(cls, wiring: Wiring) -> str:
-        return f"{cls.how_to_play} {console.how_to_enter(wiring)}"
+    def _how_to_play_on(cls, wiring: Wiring, say: Translator = ENGLISH) -> str:
+        return f"{say(cls.how_to_play)} {console.how_to_enter(wiring, say)}"
 
     def show_title(self) -> None:
         self.stage.mp3.play(sounds.TITLE.number)
@@ -73,7 +73,9 @@ class MastermindSolo(Game[SoloSettings]):
     def details(self) -> dict[str, object]:
         return {
             "state": self.state,
-            "prompt": prompt(self.state, self.guesses, self.console.too_short, self._tries_left),
+            "prompt": prompt(
+                self.stage.say, self.state, self.guesses, self.console.too_short, self._tries_left
+            ),
             "controls": ["keypad"],
             "my_turn": self.state == "guessing",
             "guesses": [guess._asdict() for guess in self.guesses],

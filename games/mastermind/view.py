@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from funfair.games.kit import colours
+from funfair.games.kit import ENGLISH, Translator, colours, phrase
 from funfair.games.kit.screens import Line
 from funfair.games.mastermind.cyphers import LENGTH, Cypher, Guess
 
@@ -11,6 +11,15 @@ INKS = (
     colours.GREEN, colours.CYAN, (70, 110, 255), colours.PINK,
 )  # fmt: skip
 """Each digit has a colour of its own."""
+STATUSES = {
+    "setting_cypher": (phrase("set your code"), colours.CYAN),
+    "awaiting_cypher": (phrase("wait for {rival}"), colours.GREY),
+    "guessing": (phrase("your guess"), colours.GREEN),
+    "awaiting_feedback": (phrase("checking..."), colours.GREY),
+    "waiting": (phrase("{rival}'s turn"), colours.GREY),
+    "won": (phrase("you win!"), colours.GREEN),
+    "lost": (phrase("{rival} wins"), colours.ORANGE),
+}
 
 
 class View(NamedTuple):
@@ -35,22 +44,22 @@ class View(NamedTuple):
     doubted: bool = False
     revealed: Cypher | None = None
     """The rival's cypher, once the game is over, if it is known."""
+    say: Translator = ENGLISH
 
     @property
     def status(self) -> Line:
         if self.trouble:
             return self.trouble, colours.ORANGE
         if self.too_short and self.takes_entry:
-            return "pick 4 digits", colours.ORANGE
-        return {
-            "setting_cypher": ("set your code", colours.CYAN),
-            "awaiting_cypher": (f"wait for {self.rival}", colours.GREY),
-            "guessing": ("your guess", colours.GREEN),
-            "awaiting_feedback": ("checking...", colours.GREY),
-            "waiting": (f"{self.rival}'s turn", colours.GREY),
-            "won": ("you win!", colours.GREEN),
-            "lost": (f"{self.rival} wins" if self.rival else "it was", colours.ORANGE),
-        }[self.state]
+            return self.say("pick 4 digits"), colours.ORANGE
+        if self.state == "lost" and not self.rival:
+            return self.say("it was"), colours.ORANGE
+        message, colour = STATUSES[self.state]
+        return self.say(message, rival=self.rival), colour
+
+    @property
+    def tries_left_in_words(self) -> str:
+        return self.say.plural("{count} try left", "{count} tries left", self.tries_left)
 
     @property
     def takes_entry(self) -> bool:
@@ -58,10 +67,13 @@ class View(NamedTuple):
 
     @property
     def title_lines(self) -> list[Line]:
-        lines = [] if self.best is None else [(f"best: {tries(self.best)}", colours.GREY)]
+        lines = []
         if self.best_cleared:
-            lines = [("best cleared", colours.GREY)]
-        return [*(self.invited or lines), ("press start", colours.GREEN)]
+            lines = [(self.say("best cleared"), colours.GREY)]
+        elif self.best is not None:
+            best = self.say.plural("best: {count} try", "best: {count} tries", self.best)
+            lines = [(best, colours.GREY)]
+        return [*(self.invited or lines), (self.say("press start"), colours.GREEN)]
 
     @property
     def invited(self) -> list[Line]:
@@ -70,23 +82,20 @@ class View(NamedTuple):
     @property
     def result_lines(self) -> list[Line]:
         count = len(self.guesses if self.state == "won" else self.rival_guesses)
-        lines = [(f"in {tries(count)}" if count else "no tries left", colours.WHITE)]
+        took = self.say.plural("in {count} try", "in {count} tries", count)
+        lines = [(took if count else self.say("no tries left"), colours.WHITE)]
         if self.in_demo:
             return lines
         if self.doubted:
-            lines.append(("false clues!", colours.ORANGE))
+            lines.append((self.say("false clues!"), colours.ORANGE))
         elif self.state == "won" and (self.best is None or count < self.best):
-            lines.append(("new best!", colours.YELLOW))
-        return [*lines, *self.invited, ("start: again", colours.CYAN)]
+            lines.append((self.say("new best!"), colours.YELLOW))
+        return [*lines, *self.invited, (self.say("start: again"), colours.CYAN)]
 
     @property
     def digits(self) -> str:
         if self.state in ("title", "setting_cypher"):
-            return "CodE"
+            return self.say("CodE")
         if self.state in ("seeking", "opponent_left"):
             return "----"
         return str(len(self.guesses) + (self.state in ("guessing", "awaiting_feedback")))
-
-
-def tries(count: int) -> str:
-    return "1 try" if count == 1 else f"{count} tries"
