@@ -25,7 +25,7 @@ def show_demo(stage: Stage, settings: CoachSettings) -> None:
         stage.digits.show(digits_text(view.boat, view.morale, stage.wiring.digit_count))
         if "matrix" in stage.wiring.devices:
             view = view._replace(distance=distance)
-            stage.matrix.show(drawing.session(stage.wiring.matrix_size, stage.now, view))
+            stage.matrix.show(drawing.session(stage.wiring.matrix_size, stage.now, view, stage.say))
 
     stage.every(FRAME_SECONDS, frame)
     frame()
@@ -62,14 +62,15 @@ def _voyage(age: float, settings: CoachSettings) -> drawing.View:
 
 
 def show_help(stage: Stage, settings: CoachSettings) -> None:
-    stage.digits.show("boAt")
+    say = stage.say
+    stage.digits.show(say("boAt"))
     lesson.show(
         stage,
         [
-            lesson.Step(2, "hit red", partial(_taking_a_boat, settings.team_colour)),
-            lesson.Step(2, "steer", partial(_driving, 0.35)),
-            lesson.Step(2.2, "too fast", partial(_driving, 1)),
-            lesson.Step(2.8, "shake!", _shaking),
+            lesson.Step(2, say("hit red"), partial(_taking_a_boat, settings.team_colour)),
+            lesson.Step(2, say("steer"), partial(_driving, 0.35)),
+            lesson.Step(2.2, say("too fast"), partial(_driving, 1)),
+            lesson.Step(2.8, say("shake!"), _shaking),
         ],
     )
 

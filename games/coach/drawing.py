@@ -7,38 +7,38 @@ from PIL import Image
 
 from funfair.games.coach import pictures
 from funfair.games.coach.states import GRUMBLING, OURS, Cause, State
-from funfair.games.kit import LARGE, SMALL, Canvas, colours
+from funfair.games.kit import LARGE, SMALL, Canvas, Translator, colours, phrase
 from funfair.games.kit.boats import Sticks, notch
 from funfair.games.kit.colours import OF_BUTTON, Colour, blend, dim
 
 NEWS = {
-    Cause.WON: "aye aye!",
-    Cause.LOST: "too late",
-    Cause.MORALE: "quelled",
-    Cause.JETTISON: "splash!",
-    Cause.SILENCE: "no reply",
+    Cause.WON: phrase("aye aye!"),
+    Cause.LOST: phrase("too late"),
+    Cause.MORALE: phrase("quelled"),
+    Cause.JETTISON: phrase("splash!"),
+    Cause.SILENCE: phrase("no reply"),
 }
 # Text in the buttons' own red and blue is too dark for some eyes.
 INKS = {"red": (255, 80, 60), "blue": (70, 130, 255)}
 # What the player can do: in full, for 32 pixels, and its colour. Several take turns.
 Prompt = tuple[str, str, Colour]
 PROMPTS: dict[State, tuple[Prompt, ...]] = {
-    State.STARTUP: (("calling our boat", "calling", colours.CYAN),),
+    State.STARTUP: ((phrase("calling our boat"), phrase("calling"), colours.CYAN),),
     State.UNPAIRED: (
-        ("seeking a boat", "seeking", colours.CYAN),
-        ("blue: swap team", "b: team", INKS["blue"]),
+        (phrase("seeking a boat"), phrase("seeking"), colours.CYAN),
+        (phrase("blue: swap team"), phrase("b: team"), INKS["blue"]),
     ),
-    State.ASSERTING: (("red: take it!", "hit red", INKS["red"]),),
-    State.AWAITING_RESULT: (("asking the boat", "asking", colours.CYAN),),
+    State.ASSERTING: ((phrase("red: take it!"), phrase("hit red"), INKS["red"]),),
+    State.AWAITING_RESULT: ((phrase("asking the boat"), phrase("asking"), colours.CYAN),),
     State.PAIRED: (
-        ("sticks: steer", "steer", colours.CYAN),
-        ("green: horn", "g: horn", colours.GREEN),
-        ("yellow: jettison", "y: quit", colours.YELLOW),
+        (phrase("sticks: steer"), phrase("steer"), colours.CYAN),
+        (phrase("green: horn"), phrase("g: horn"), colours.GREEN),
+        (phrase("yellow: jettison"), phrase("y: quit"), colours.YELLOW),
     ),
-    State.MUTINY: (("shake it down!", "shake!", colours.YELLOW),),
-    State.SUPPRESSING: (("back to work!", "order!", colours.ORANGE),),
+    State.MUTINY: ((phrase("shake it down!"), phrase("shake!"), colours.YELLOW),),
+    State.SUPPRESSING: ((phrase("back to work!"), phrase("order!"), colours.ORANGE),),
 }
-SLOW_DOWN: Prompt = ("slow down!", "slower!", colours.ORANGE)
+SLOW_DOWN: Prompt = (phrase("slow down!"), phrase("slower!"), colours.ORANGE)
 # By the speed's notch: what it does to morale.
 STRAIN = (
     *[(".#. ### .#.", colours.GREEN)] * 3,
@@ -61,19 +61,19 @@ class View(NamedTuple):
     distance: float
     score: int
     time_left: float  # from 1 down to 0
-    news: str
+    news: str  # in English, like the prompts
 
 
 def _pulse(now: float, per_second: float) -> float:
     return abs(now * per_second % 1 * 2 - 1)
 
 
-def session(size: tuple[int, int], now: float, view: View) -> Image.Image:
+def session(size: tuple[int, int], now: float, view: View, say: Translator) -> Image.Image:
     canvas = Canvas(size)
     if canvas.height > 32 and canvas.width > 32:
         _scene(canvas, 8, 37, now, view)
         pictures.face(canvas, 1, 40, view.morale)
-        canvas.text("morale", 40, colours.GREY, x=15)
+        canvas.text(say("morale"), 40, colours.GREY, x=15)
         if view.morale is not None:
             colour = pictures.mood_colour(view.morale)
             canvas.text(f"{view.morale:+}" if view.morale else "0", 46, colour, x=15)
@@ -90,22 +90,23 @@ def session(size: tuple[int, int], now: float, view: View) -> Image.Image:
         pictures.face(canvas, left, top, view.morale)
         _morale_bar(canvas, left, top + 13, 0.5, view)
         _sticks(canvas, left + 13, top, view.sticks)
-    _header(canvas, now, view)
-    _advice(canvas, now, view)
+    _header(canvas, now, view, say)
+    _advice(canvas, now, view, say)
     return canvas.image
 
 
-def _header(canvas: Canvas, now: float, view: View) -> None:
+def _header(canvas: Canvas, now: float, view: View, say: Translator) -> None:
     canvas.rect(0, 0, math.ceil(canvas.width * view.time_left), 1, dim(colours.GREY, 0.7))
     team, wide = INKS[view.team_colour], canvas.width > 32
     if view.state in (State.MUTINY, State.SUPPRESSING):
-        canvas.text("mutiny!", 2, blend(colours.RED, colours.WHITE, 0.6 * _pulse(now, 2)), x=1)
+        alarm = blend(colours.RED, colours.WHITE, 0.6 * _pulse(now, 2))
+        canvas.text(say("mutiny!"), 2, alarm, x=1)
         if not wide:
             return
     else:
         canvas.sprite(1, 2, FLAGS[view.team_colour], {"#": team, "|": colours.GREY})
-        long, short = (f"boat {view.boat}", str(view.boat)) if view.boat else ("no boat", "--")
-        canvas.text(long if wide else short, 2, team, x=9)
+        boat = say("boat {boat}", boat=view.boat) if view.boat else say("no boat")
+        canvas.text(boat if wide else str(view.boat or "--"), 2, team, x=9)
     canvas.text(str(view.score), 2, colours.WHITE, x=canvas.width - 1, align="right")
 
 
@@ -171,7 +172,7 @@ def _sticks(canvas: Canvas, x: int, y: int, sticks: Sticks) -> None:
     canvas.rect(x + BOX + 1, y + half - round(sticks.aux * half), 2, 1, colours.PINK)
 
 
-def _advice(canvas: Canvas, now: float, view: View) -> None:
+def _advice(canvas: Canvas, now: float, view: View, say: Translator) -> None:
     prompts = PROMPTS[view.state]
     prompt = prompts[int(now / 3) % len(prompts)]
     straining = abs(notch(view.sticks.speed)) > 4
@@ -179,12 +180,11 @@ def _advice(canvas: Canvas, now: float, view: View) -> None:
         prompt = SLOW_DOWN
     elif view.news and (view.state is not State.ASSERTING or now % 1 < 0.5):
         prompt = (view.news, view.news, colours.WHITE)
-    _prompt(canvas, prompt, 1.0)
-
-
-def _prompt(canvas: Canvas, prompt: Prompt, brightness: float) -> None:
     long, short, colour = prompt
-    text = long if SMALL.width(long) <= canvas.width else short
+    _prompt(canvas, say.fitting(canvas.width, long, short), colour, 1.0)
+
+
+def _prompt(canvas: Canvas, text: str, colour: Colour, brightness: float) -> None:
     canvas.text(text, canvas.height - 5 - (canvas.height > 32), dim(colour, brightness))
 
 
@@ -195,41 +195,53 @@ def _seascape(canvas: Canvas, waterline: int, now: float, team_colour: str, spee
     pictures.wake(canvas, x, waterline, now, speed)
 
 
-def title(size: tuple[int, int], now: float, team_colour: str, best: int | None) -> Image.Image:
+def title(
+    size: tuple[int, int], now: float, team_colour: str, best: int | None, say: Translator
+) -> Image.Image:
     canvas = Canvas(size)
     if canvas.height > 32:
         wide = canvas.width > 32
         canvas.text("COACH", 3 if wide else 7, colours.YELLOW, font=LARGE, scale=1 + wide)
         pictures.clouds(canvas, 21, now, now / 2)
         _seascape(canvas, 41, now, team_colour, 0.7)
-        line = f"best {best}" if best is not None else "boat captain" if wide else "captain"
+        line = say.fitting(canvas.width, "boat captain", "captain")
+        if best is not None:
+            line = say("best {score}", score=best)
         canvas.scroll(line, 50, now, colours.GREY)
     else:
         canvas.heading("COACH", 0, colours.YELLOW)
         _seascape(canvas, 22, now, team_colour, 0.7)
-    prompt: Prompt = ("press start", "start", colours.GREEN)
+    prompt, colour = say.fitting(canvas.width, "press start", "start"), colours.GREEN
     if canvas.height <= 32 and best is not None and now % 4 > 2:
-        prompt = (f"best {best}", str(best), colours.GREY)
-    _prompt(canvas, prompt, 0.5 + 0.5 * _pulse(now, 0.8))
+        line, colour = say("best {score}", score=best), colours.GREY
+        prompt = line if SMALL.width(line) <= canvas.width else str(best)
+    _prompt(canvas, prompt, colour, 0.5 + 0.5 * _pulse(now, 0.8))
     return canvas.image
 
 
 def ending(
-    size: tuple[int, int], now: float, team_colour: str, score: int, best: int | None
+    size: tuple[int, int],
+    now: float,
+    team_colour: str,
+    score: int,
+    best: int | None,
+    say: Translator,
 ) -> Image.Image:
     canvas = Canvas(size)
-    heading, cheer = ("in command", "new best!") if canvas.width > 32 else ("time up", "best!")
+    heading = say("in command" if canvas.width > 32 else "time up")
+    cheer = say.fitting(canvas.width, "new best!", "best!")
     record = score > (best or 0)
     colour = colours.PINK if record else colours.YELLOW
     if canvas.height > 32:
         canvas.text(cheer if record else heading, 2, colours.CYAN)
         large = 2 * LARGE.width(str(score)) <= canvas.width
         canvas.text(str(score), 13 - 4 * large, colour, font=LARGE, scale=1 + large)
-        canvas.text("second" if score == 1 else "seconds", 25, colours.GREY)
+        canvas.text(say.plural("second", "seconds", score), 25, colours.GREY)
         _seascape(canvas, 48, now, team_colour, 0.0)
     else:
         canvas.text(cheer if record else heading, 2, colours.CYAN)
         canvas.heading(str(score), 10, colour)
         pictures.sea(canvas, 20, 5, now, 0.0)
-    _prompt(canvas, ("start: again", "start", colours.GREEN), 0.5 + 0.5 * _pulse(now, 0.8))
+    again = say.fitting(canvas.width, "start: again", "start")
+    _prompt(canvas, again, colours.GREEN, 0.5 + 0.5 * _pulse(now, 0.8))
     return canvas.image

@@ -8,7 +8,7 @@ from funfair.games.coach.prompt import loss, prompt
 from funfair.games.coach.settings import CoachSettings
 from funfair.games.coach.states import Cause, State
 from funfair.games.coach.watch import Watch
-from funfair.games.kit import Event, Game, Needs, Stage, Wiring
+from funfair.games.kit import Event, Game, Needs, Stage, Wiring, phrase
 
 NOTICE_SECONDS = 0.25
 
@@ -132,8 +132,9 @@ class Coach(Game[CoachSettings]):
 
     def _prompt(self) -> str:
         helm = self.helm
-        words = prompt(helm.state, helm.boat, helm.morale, self._loss)
-        return f"{words} Steer it to score." if self._is_adrift else words
+        return prompt(
+            helm.state, helm.boat, helm.morale, self._loss, self._is_adrift, self.stage.say
+        )
 
     def _notice_hand(self) -> None:
         if self.stage.rules_version >= 3:
@@ -163,4 +164,4 @@ class Coach(Game[CoachSettings]):
         self._screen = "over"
         self.stage.log(f"over ({self.score} s in command)")
         self._presenter.show_ending(self.score)
-        self.stage.finish("finished", self.score)
+        self.stage.finish(phrase("finished"), self.score)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from funfair.games.coach import drawing, sounds, tracks
 from funfair.games.coach.helm import Helm
 from funfair.games.coach.states import GRUMBLING, OURS, Cause, State
-from funfair.games.kit import Event, Press, Stage, Timer
+from funfair.games.kit import Event, Press, Stage, Timer, phrase
 from funfair.games.kit.boats import notch
 
 FRAME_SECONDS = 1 / 20
@@ -39,9 +39,11 @@ class Presenter:
     def show_title(self) -> None:
         stage, colour = self._stage, self._helm.team_colour
         stage.mp3.play(tracks.TITLE.number)
-        stage.digits.show("boAt" if stage.best is None else str(stage.best))
+        stage.digits.show(stage.say("boAt") if stage.best is None else str(stage.best))
         self._animate(
-            lambda: stage.matrix.show(drawing.title(self._size, stage.now, colour, stage.best))
+            lambda: stage.matrix.show(
+                drawing.title(self._size, stage.now, colour, stage.best, stage.say)
+            )
         )
 
     def show_session(
@@ -58,10 +60,10 @@ class Presenter:
         helm = self._helm
         if helm.team_colour != colour:
             self._beep(sounds.CLICK)
-            self._news = (self._stage.now, helm.team_colour)
+            self._news = (self._stage.now, phrase("red" if helm.team_colour == "red" else "blue"))
         elif helm.state is State.PAIRED and event == Press("green"):
             self._beep(sounds.HORN)
-            self._news = (self._stage.now, "toot!")
+            self._news = (self._stage.now, phrase("toot!"))
         elif helm.state is State.PAIRED and _worsens(morale, helm.morale):
             self._beep(sounds.GRUMBLE)
         self._show_lights()
@@ -69,7 +71,7 @@ class Presenter:
     def state_changed(self, before: State, cause: Cause) -> None:
         stage, state = self._stage, self._helm.state
         deposed = before in OURS and cause is Cause.AVAILABLE
-        news = "deposed!" if deposed else drawing.NEWS.get(cause)
+        news = phrase("deposed!") if deposed else drawing.NEWS.get(cause)
         if news or state is not State.ASSERTING:  # the next free boat calls at once
             self._news = (stage.now, news or "")
         self._beep(sounds.BEEPS.get(Cause.LOST if deposed else cause, ()))
@@ -87,7 +89,7 @@ class Presenter:
         stage.digits.show(str(score))
         self._animate(
             lambda: stage.matrix.show(
-                drawing.ending(self._size, stage.now, colour, score, stage.best)
+                drawing.ending(self._size, stage.now, colour, score, stage.best, stage.say)
             )
         )
 
@@ -128,7 +130,7 @@ class Presenter:
             self._distance += notch(helm.sticks.speed) / 7 * FRAME_SECONDS
         told_at, news = self._news
         if now - told_at >= NEWS_SECONDS:
-            news = "steer!" if is_adrift else ""
+            news = phrase("steer!") if is_adrift else ""
         view = drawing.View(
             state=helm.state,
             boat=helm.boat,
@@ -141,7 +143,7 @@ class Presenter:
             time_left=time_left,
             news=news,
         )
-        self._stage.matrix.show(drawing.session(self._size, now, view))
+        self._stage.matrix.show(drawing.session(self._size, now, view, self._stage.say))
 
     def _animate(self, draw: Callable[[], None]) -> None:
         if self._frames is not None:
