@@ -11,7 +11,7 @@ from funfair.games.balloon.pictures import PLAYER_COLOURS
 from funfair.games.balloon.presenter import FRAME_SECONDS
 from funfair.games.balloon.rules import FULL, JUST_OVER_FULL, Table
 from funfair.games.balloon.scene import Scene
-from funfair.games.kit import LARGE, Canvas, Stage, colours, lesson
+from funfair.games.kit import LARGE, Canvas, Stage, Translator, colours, lesson
 from funfair.games.kit.colours import BLACK, GREY, WHITE
 
 CARDS = {card.name: card for card in DECK}
@@ -30,15 +30,15 @@ def show_demo(stage: Stage, deals: bool) -> None:
     def frame() -> None:
         age = stage.now - began
         scene = scenes[min(round(age / FRAME_SECONDS), len(scenes) - 1)]
-        stage.digits.show(f"P{scene.player}")
+        stage.digits.show(scene.short_name)
         if "matrix" not in stage.wiring.devices:
             return
         if (since_pop := age - len(scenes) * FRAME_SECONDS) < 0:
             stage.matrix.show(drawing.play(size, scene, age % READING_SECONDS, None, None))
         else:
-            drawing.pop(canvas := Canvas(size), since_pop)
+            drawing.pop(canvas := Canvas(size), since_pop, stage.say)
             if since_pop >= drawing.POP_SECONDS:
-                drawing.loser(canvas, scene.player, canvas.height // 2 - 8 - 5 * (size[1] > 32))
+                drawing.loser(canvas, scene, canvas.height // 2 - 8 - 5 * (size[1] > 32))
             stage.matrix.show(canvas.image)
 
     stage.every(FRAME_SECONDS, frame)
@@ -54,7 +54,9 @@ def _last_round(stage: Stage, deals: bool) -> Iterator[Scene]:
         if table.cards_played:
             table.pass_turn()
         # Each scene keeps the table as it stood.
-        turn = Scene("turn", "standard", 5, copy(table), volume, 0, None, None, (), 0, True)
+        turn = Scene(
+            "turn", "standard", 5, copy(table), volume, 0, None, None, (), 0, True, stage.say
+        )
         hand = stage.random.sample([other for other in EFFECT_CARDS if other != card], HAND - 1)
         hand.insert(2, card)
         for frame in range(CHOOSING_FRAMES):
@@ -68,19 +70,20 @@ def _last_round(stage: Stage, deals: bool) -> Iterator[Scene]:
 
 
 def show_help(stage: Stage, deals: bool) -> None:
-    playing = _choosing if deals else _inserting
-    stage.digits.show("PUFF")
+    say = stage.say
+    playing = partial(_choosing, say) if deals else _inserting
+    stage.digits.show(say("PUFF"))
     lesson.show(
         stage,
         [
-            lesson.Step(1.8, "choose" if deals else "card in", playing),
-            lesson.Step(0.9, "up", partial(_moving_air, CARDS["Gust"], 50)),
-            lesson.Step(0.8, "down", partial(_moving_air, CARDS["Whoosh"], 90)),
-            lesson.Step(1.5, "you lose", _going_over),
-            lesson.Step(1, "guard", partial(_waiting, CARDS["Guardian"], "-25")),
-            lesson.Step(1, "imp", partial(_waiting, CARDS["Imp"], "+40?")),
-            lesson.Step(1, "cork", partial(_waiting, CARDS["Cork"], "=0?")),
-            lesson.Step(1, "fuse", partial(_waiting, CARDS["Fuse"], "+ + +")),
+            lesson.Step(1.8, say("choose" if deals else "card in"), playing),
+            lesson.Step(0.9, say("up"), partial(_moving_air, CARDS["Gust"], 50)),
+            lesson.Step(0.8, say("down"), partial(_moving_air, CARDS["Whoosh"], 90)),
+            lesson.Step(1.5, say("you lose"), partial(_going_over, say)),
+            lesson.Step(1, say("guard"), partial(_waiting, CARDS["Guardian"], "-25")),
+            lesson.Step(1, say("imp"), partial(_waiting, CARDS["Imp"], "+40?")),
+            lesson.Step(1, say("cork"), partial(_waiting, CARDS["Cork"], "=0?")),
+            lesson.Step(1, say("fuse"), partial(_waiting, CARDS["Fuse"], "+ + +")),
         ],
     )
 
@@ -98,7 +101,7 @@ def _inserting(canvas: Canvas, progress: float) -> None:
     canvas.sprite(26, 7, arrow, {"#": colours.YELLOW})
 
 
-def _choosing(canvas: Canvas, progress: float) -> None:
+def _choosing(say: Translator, canvas: Canvas, progress: float) -> None:
     """`select` moves from one card to the next, and `start` plays it."""
     moved, playing = progress > 0.25, progress > 0.55
     for index, name in enumerate(("Whoosh", "Gust")):
@@ -109,7 +112,7 @@ def _choosing(canvas: Canvas, progress: float) -> None:
     down = 0.25 < progress < 0.45 or progress > 0.75
     canvas.rect(0, 19 + 2 * down, 5, 3 - 2 * down, colours.YELLOW)
     canvas.rect(0, 22, 5, 1, GREY)
-    canvas.text("start" if playing else "select", 18, colours.YELLOW if down else GREY, x=8)
+    canvas.text(say("start" if playing else "select"), 18, colours.YELLOW if down else GREY, x=8)
 
 
 def _moving_air(card: Card, volume: float, canvas: Canvas, progress: float) -> None:
@@ -119,13 +122,13 @@ def _moving_air(card: Card, volume: float, canvas: Canvas, progress: float) -> N
     canvas.text(f"{card.amount:+}", 18, x=0)
 
 
-def _going_over(canvas: Canvas, progress: float) -> None:
+def _going_over(say: Translator, canvas: Canvas, progress: float) -> None:
     if progress < 0.55:
         volume = min(FULL + 1, 85 + 40 * progress)
         drawing.game_balloon(canvas, volume, 1, 22, 22, 10, progress)
         canvas.text(f"{volume:.0f}", 18, x=0)
     else:
-        drawing.pop(canvas, progress - 0.55)
+        drawing.pop(canvas, progress - 0.55, say)
         canvas.rect(0, 17, canvas.width, 9, BLACK)
         canvas.text(f">{FULL}", 18, colours.ORANGE, font=LARGE)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from funfair.games.balloon.rules import JUST_OVER_FULL
-from funfair.games.kit import Event, Stage, Timer, air
+from funfair.games.kit import Event, Stage, Timer, air, phrase
 
 RENEW_SECONDS = air.LEASE_SECONDS / 5
 REST_SECONDS = air.REST_SECONDS + 0.1
@@ -109,7 +109,7 @@ class Bellows:
             if self._stage.rules_version >= 2:
                 self._count_the_rest(stroke, event)
             elif event.cause in ("lease", "limit"):
-                self._stage.pause("pump cut off")  # since version 2, the cabinet does it
+                self._stage.pause(phrase("pump cut off"))  # since version 2, the cabinet does it
             self._end_stroke()
 
     def _count_the_rest(self, stroke: _Stroke, ended: air.StrokeEnded) -> None:
@@ -146,7 +146,9 @@ class Bellows:
 
     def _tend(self, stroke: _Stroke) -> None:
         if self._stage.now - stroke.heard_at > SILENCE_SECONDS:
-            self._stage.pause(f"no word from the {'pump' if stroke.sign > 0 else 'valve'}")
+            self._stage.pause(
+                phrase("no word from the pump" if stroke.sign > 0 else "no word from the valve")
+            )
             self._end_stroke()
         elif stroke.sign > 0:
             self._pump.renew()

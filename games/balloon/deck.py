@@ -3,26 +3,29 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from funfair.games.kit import phrase
+
 EMPTY_SLOT = 31
 
 
 class Kind(StrEnum):
-    LET_DOWN = "let down"
-    PUMP_UP = "pump up"
-    CHANGE_OF_COURSE = "change of course"
-    ANGEL = "angel"
-    DEVIL = "devil"
-    BLOCK = "block"
-    SUDDEN_DEATH = "sudden death"
-    FIFTY_FIFTY = "fifty-fifty"
-    UP_AND_DOWN = "up and down"
-    YIN_YANG = "yin yang"
-    PLAYER = "player"
+    LET_DOWN = phrase("let down")
+    PUMP_UP = phrase("pump up")
+    CHANGE_OF_COURSE = phrase("change of course")
+    ANGEL = phrase("angel")
+    DEVIL = phrase("devil")
+    BLOCK = phrase("block")
+    SUDDEN_DEATH = phrase("sudden death")
+    FIFTY_FIFTY = phrase("fifty-fifty")
+    UP_AND_DOWN = phrase("up and down")
+    YIN_YANG = phrase("yin yang")
+    PLAYER = phrase("player")
 
 
 class Card(NamedTuple):
     code: int
     name: str
+    """In English, like `effect` and `kind`. Translate each where it is shown."""
     copies: int
     effect: str
     kind: Kind
@@ -36,28 +39,39 @@ class Card(NamedTuple):
 
 
 EFFECT_CARDS = (
-    Card(1, "Hiss", 6, "Down 15.", Kind.LET_DOWN, -15, 200),
-    Card(2, "Whoosh", 6, "Down 25.", Kind.LET_DOWN, -25, 200),
-    Card(6, "Puff", 6, "Up 30.", Kind.PUMP_UP, 30, 200),
-    Card(7, "Gust", 6, "Up 40.", Kind.PUMP_UP, 40, 200),
-    Card(3, "Ebb", 4, "Down 25, and the order of play reverses.", Kind.CHANGE_OF_COURSE, -25, 200),
-    Card(9, "Flood", 4, "Up 40, and the order of play reverses.", Kind.CHANGE_OF_COURSE, 40, 200),
-    Card(4, "Guardian", 3, "Down 25, just before your next card acts.", Kind.ANGEL, -25, 50),
-    Card(10, "Imp", 3, "Aim it. Each time they play: even odds of up 40, until it strikes.",
+    Card(1, phrase("Hiss"), 6, phrase("Down 15."), Kind.LET_DOWN, -15, 200),
+    Card(2, phrase("Whoosh"), 6, phrase("Down 25."), Kind.LET_DOWN, -25, 200),
+    Card(6, phrase("Puff"), 6, phrase("Up 30."), Kind.PUMP_UP, 30, 200),
+    Card(7, phrase("Gust"), 6, phrase("Up 40."), Kind.PUMP_UP, 40, 200),
+    Card(3, phrase("Ebb"), 4, phrase("Down 25, and the order of play reverses."),
+         Kind.CHANGE_OF_COURSE, -25, 200),
+    Card(9, phrase("Flood"), 4, phrase("Up 40, and the order of play reverses."),
+         Kind.CHANGE_OF_COURSE, 40, 200),
+    Card(4, phrase("Guardian"), 3, phrase("Down 25, just before your next card acts."),
+         Kind.ANGEL, -25, 50),
+    Card(10, phrase("Imp"), 3,
+         phrase("Aim it. Each time they play: even odds of up 40, until it strikes."),
          Kind.DEVIL, 40, 50),
-    Card(5, "Cork", 2, "Aim it. Each time they play: even odds of no effect, until it strikes.",
+    Card(5, phrase("Cork"), 2,
+         phrase("Aim it. Each time they play: even odds of no effect, until it strikes."),
          Kind.BLOCK),
-    Card(11, "Fuse", 2, "Aim it. On all their turns, the pump puffs until they play.",
+    Card(11, phrase("Fuse"), 2,
+         phrase("Aim it. On all their turns, the pump puffs until they play."),
          Kind.SUDDEN_DEATH),
-    Card(13, "Toss-up", 3, "A coin: up by half the room left, or down by half the air.",
+    Card(13, phrase("Toss-up"), 3,
+         phrase("A coin: up by half the room left, or down by half the air."),
          Kind.FIFTY_FIFTY, 0, 100),
-    Card(14, "Hiccups", 3, "A coin: up 28, down 28, up 35; or down 28, up 28, down 35.",
+    Card(14, phrase("Hiccups"), 3,
+         phrase("A coin: up 28, down 28, up 35; or down 28, up 28, down 35."),
          Kind.UP_AND_DOWN, 0, 200),
-    Card(27, "Brink", 1, "Up to exactly 99.", Kind.YIN_YANG),
+    Card(27, phrase("Brink"), 1, phrase("Up to exactly 99."), Kind.YIN_YANG),
 )  # fmt: skip
-PLAYER_CARDS = tuple(
-    Card(code, f"Player {number}", 1, f"Aims a card at player {number}.", Kind.PLAYER, number)
-    for number, code in enumerate((15, 17, 19, 21, 23), 1)
+PLAYER_CARDS = (
+    Card(15, phrase("Player 1"), 1, phrase("Aims a card at player 1."), Kind.PLAYER, 1),
+    Card(17, phrase("Player 2"), 1, phrase("Aims a card at player 2."), Kind.PLAYER, 2),
+    Card(19, phrase("Player 3"), 1, phrase("Aims a card at player 3."), Kind.PLAYER, 3),
+    Card(21, phrase("Player 4"), 1, phrase("Aims a card at player 4."), Kind.PLAYER, 4),
+    Card(23, phrase("Player 5"), 1, phrase("Aims a card at player 5."), Kind.PLAYER, 5),
 )
 DECK = EFFECT_CARDS + PLAYER_CARDS
 BY_CODE = {card.code: card for card in DECK}

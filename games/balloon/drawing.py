@@ -10,29 +10,29 @@ from funfair.games.balloon.deck import Card, Kind
 from funfair.games.balloon.pictures import PLAYER_COLOURS
 from funfair.games.balloon.rules import FULL, WEATHER, Table
 from funfair.games.balloon.scene import Scene
-from funfair.games.kit import LARGE, Canvas, colours
+from funfair.games.kit import LARGE, Canvas, Translator, colours, phrase
 from funfair.games.kit.colours import BLACK, GREEN, GREY, WHITE, Colour, blend, dim
 
 POP_SECONDS = 0.9
 MODE_HINTS = {
-    "standard": "just the cards",
-    "heaven": "it sinks at times",
-    "hell": "it grows at times",
-    "provocation": "starts at 40",
+    phrase("standard"): phrase("just the cards"),
+    phrase("heaven"): phrase("it sinks at times"),
+    phrase("hell"): phrase("it grows at times"),
+    phrase("provocation"): phrase("starts at 40"),
 }
 CARD_HINTS = {
-    Kind.CHANGE_OF_COURSE: "turn",
-    Kind.ANGEL: "later",
-    Kind.DEVIL: "a rival risks +40",
-    Kind.BLOCK: "may stop a rival's card",
-    Kind.SUDDEN_DEATH: "hurry a rival",
-    Kind.FIFTY_FIFTY: "half up or half down",
-    Kind.UP_AND_DOWN: "+35 or -35",
-    Kind.YIN_YANG: "to 99",
+    Kind.CHANGE_OF_COURSE: phrase("turn"),
+    Kind.ANGEL: phrase("later"),
+    Kind.DEVIL: phrase("a rival risks +40"),
+    Kind.BLOCK: phrase("may stop a rival's card"),
+    Kind.SUDDEN_DEATH: phrase("hurry a rival"),
+    Kind.FIFTY_FIFTY: phrase("half up or half down"),
+    Kind.UP_AND_DOWN: phrase("+35 or -35"),
+    Kind.YIN_YANG: phrase("to 99"),
 }
 
 
-def title(size: tuple[int, int], now: float, best: int | None) -> Image.Image:
+def title(size: tuple[int, int], now: float, best: int | None, say: Translator) -> Image.Image:
     canvas = Canvas(size)
     width, height = size
     for index, colour in enumerate(PLAYER_COLOURS):
@@ -42,23 +42,24 @@ def title(size: tuple[int, int], now: float, best: int | None) -> Image.Image:
     tall = height > 32
     top = 20 if tall else 8
     canvas.rect(0, top - 2, width, 11, BLACK)
-    canvas.heading("BALLOON", top, colours.YELLOW if now % 1 < 0.5 else colours.ORANGE)
+    canvas.heading(say("Balloon"), top, colours.YELLOW if now % 1 < 0.5 else colours.ORANGE)
     canvas.rect(0, height - (16 if tall and best else 8), width, 16, BLACK)
     if tall and best:
-        canvas.text(f"best {best}" + " cards" * (width > 32), height - 14, GREY)
-    canvas.scroll("press start" if width > 32 else "start", height - 6 - tall, now, _prompt(now))
+        record = say("best {score} cards" if width > 32 else "best {score}", score=best)
+        canvas.scroll(record, height - 14, now, GREY)
+    canvas.scroll(say.fitting(width, "press start", "start"), height - 6 - tall, now, _prompt(now))
     return canvas.image
 
 
 def play(
     size: tuple[int, int], scene: Scene, age: float, error: str | None, best: int | None
 ) -> Image.Image:
-    """`age` is the time in this state."""
+    """`age` is the time in this state, and `error` is why a card has just been refused."""
     canvas = Canvas(size)
     if scene.table is None:
         _setting_up(canvas, scene, age)
     elif scene.state == "over":
-        _ending(canvas, scene.table, age, best)
+        _ending(canvas, scene, scene.table, age, best)
     elif canvas.height > 32 and canvas.width > 32:
         _tall_table(canvas, scene, scene.table, age)
     elif canvas.height > 32:
@@ -67,26 +68,28 @@ def play(
         _short_table(canvas, scene, scene.table, age)
     if error:
         canvas.rect(0, canvas.height - 7, canvas.width, 7, dim(colours.RED, 0.6))
-        canvas.scroll(error, canvas.height - 6, 3 * age, WHITE)
+        canvas.scroll(scene.say(error, players=scene.players), canvas.height - 6, 3 * age, WHITE)
     return canvas.image
 
 
 def _setting_up(canvas: Canvas, scene: Scene, age: float) -> None:
-    choice, count = scene.choice, scene.players or 0
-    keys = "select or start"
+    choice, count, say = scene.choice, scene.players or 0, scene.say
+    hint, prompt = "", say("select or start")
     if scene.state == "new_balloon":
-        heading, value, hint, prompt = "fit a new", "balloon", "", "then start"
+        heading, _, value = say("fit a new balloon").rpartition(" ")
+        prompt = say("then start")
     elif isinstance(choice, int):
-        heading, value, hint, prompt, count = "players", str(choice), "", keys, choice
+        heading, value, count = say("players"), str(choice), choice
     elif isinstance(choice, str):
-        heading, value, hint, prompt = "mode", choice, MODE_HINTS[choice], keys
+        heading, value, hint = say("mode"), say(choice), say(MODE_HINTS[choice])
     elif scene.state == "players":
-        heading, value, prompt = "players?", "2 - 5", "player card in"
-        hint = "Brink: mode" if scene.mode == "standard" and age % 4 > 2 else scene.mode
+        heading, value, prompt = say("players?"), "2 - 5", say("player card in")
+        hint = say("Brink: mode" if scene.mode == "standard" and age % 4 > 2 else scene.mode)
         count = 2 + int(age) % 4
     else:
-        heading, value, hint = "ready", scene.mode, ""
-        prompt = "emptying" + "." * (int(age * 2) % 4) if scene.slot_is_empty else "take card out"
+        heading, value = say("ready"), say(scene.mode)
+        dots = "." * (int(age * 2) % 4)
+        prompt = say("emptying") + dots if scene.slot_is_empty else say("take card out")
     tall = canvas.height > 32
     canvas.scroll(heading, 3 if tall else 1, age, WHITE)
     if LARGE.width(value) <= canvas.width:
@@ -136,7 +139,7 @@ def _narrow_table(canvas: Canvas, scene: Scene, table: Table, age: float) -> Non
     colour, choice = PLAYER_COLOURS[table.player - 1], scene.choice
     game_balloon(canvas, scene.volume, scene.flow, canvas.width // 2, 39, 12, age)
     canvas.text(_percent(scene.volume), 1, _danger(scene.volume), x=0, font=LARGE)
-    canvas.text(f"P{table.player}", 1, colour, x=canvas.width, align="right", font=LARGE)
+    canvas.text(scene.short_name, 1, colour, x=canvas.width, align="right", font=LARGE)
     _waiting(canvas, table.waiting[table.player], 0, 9, 8, rows=1)
     heading, prompt = _words(scene)
     if card := choice if isinstance(choice, Card) else _card_in_play(scene):
@@ -154,7 +157,7 @@ def _short_table(canvas: Canvas, scene: Scene, table: Table, age: float) -> None
         _seats(canvas, table, 41, age, pitch=9)
         canvas.text(_percent(scene.volume), 17, _danger(scene.volume), x=21, font=LARGE)
     else:
-        canvas.text(f"P{table.player}", 0, colour, x=32, align="right")
+        canvas.text(scene.short_name, 0, colour, x=32, align="right")
         canvas.text(_percent(scene.volume), 0, _danger(scene.volume), x=0)
         _waiting(canvas, table.waiting[table.player], 20, 6, 3, rows=1)
     choice = scene.choice
@@ -166,25 +169,28 @@ def _short_table(canvas: Canvas, scene: Scene, table: Table, age: float) -> None
 
 def _words(scene: Scene) -> tuple[str, str]:
     """What is happening, and what to do about it."""
-    choice, move, who = scene.choice, scene.move, f"player {scene.player}"
+    choice, move, say = scene.choice, scene.move, scene.say
+    who = say("player {player}", player=scene.player)
     if isinstance(choice, Card):
-        return who, _hint(choice)
+        return who, _hint(choice, say)
     if scene.state == "finale":
-        return "uh-oh", "ears!"
+        return say("uh-oh"), say("ears!")
     if scene.state == "acting" and move:
-        return move.caption, f"{move.amount:+.0f}" if move.amount else ""
+        return move.words(say), f"{move.amount:+.0f}" if move.amount else ""
     if scene.state == "aiming":
-        return "aim at whom?", "player card in" if scene.slot_is_empty else "take card out"
+        return say("aim at whom?"), say(
+            "player card in" if scene.slot_is_empty else "take card out"
+        )
     if not scene.slot_is_empty:
-        return who, "take card out"
-    return who, "hurry!" if scene.table and scene.table.fuse else "play a card"
+        return who, say("take card out")
+    return who, say("hurry!" if scene.table and scene.table.fuse else "play a card")
 
 
-def _hint(card: Card) -> str:
+def _hint(card: Card, say: Translator) -> str:
     if card.kind is Kind.PLAYER:
-        return f"aim at P{card.amount}"
+        return say("aim at P{player}", player=card.amount)
     amount = f"{card.amount:+}" if card.amount and not card.aimed else ""
-    return " ".join(filter(None, (card.name, amount, CARD_HINTS.get(card.kind))))
+    return " ".join(filter(None, (say(card.name), amount, say(CARD_HINTS.get(card.kind, "")))))
 
 
 def _card_in_play(scene: Scene) -> Card | None:
@@ -232,7 +238,7 @@ def _hand(canvas: Canvas, scene: Scene, y: int) -> None:
     canvas.outline(x - 1, y, 13, 13, PLAYER_COLOURS[scene.player - 1])
 
 
-def pop(canvas: Canvas, age: float) -> None:
+def pop(canvas: Canvas, age: float, say: Translator) -> None:
     middle_x, middle_y = canvas.width // 2, canvas.height * 2 // 5
     for shred in range(36):
         angle, reach = shred * 2.4, (10 + shred * 7 % 23) * math.sqrt(age) * 1.5
@@ -242,31 +248,30 @@ def pop(canvas: Canvas, age: float) -> None:
         canvas.rect(x, y, 1 + shred % 2, 2 - shred % 2, ink)
     if age < POP_SECONDS:
         scale = 2 if canvas.width > 32 else 1
-        canvas.text("POP!", middle_y - 4 * scale, colours.YELLOW, font=LARGE, scale=scale)
+        canvas.text(say("POP!"), middle_y - 4 * scale, colours.YELLOW, font=LARGE, scale=scale)
 
 
-def loser(canvas: Canvas, player: int, y: int) -> None:
+def loser(canvas: Canvas, scene: Scene, y: int) -> None:
     tall = canvas.height > 32
-    canvas.text(f"P{player}", y, PLAYER_COLOURS[player - 1], font=LARGE, scale=1 + tall)
-    canvas.heading("LOSES", y + (18 if tall else 8), colours.ORANGE)
+    canvas.text(scene.short_name, y, PLAYER_COLOURS[scene.player - 1], font=LARGE, scale=1 + tall)
+    canvas.heading(scene.say("LOSES"), y + (18 if tall else 8), colours.ORANGE)
 
 
-def _ending(canvas: Canvas, table: Table, age: float, best: int | None) -> None:
-    pop(canvas, age)
+def _ending(canvas: Canvas, scene: Scene, table: Table, age: float, best: int | None) -> None:
+    say = scene.say
+    pop(canvas, age, say)
     if age < POP_SECONDS:
         return
     tall = canvas.height > 32
     score = table.cards_played
-    loser(canvas, table.player, 6 if tall else 1)
-    canvas.text(f"{score} cards", 38 if tall else 19, WHITE)
+    loser(canvas, scene, 6 if tall else 1)
+    canvas.scroll(say("{count} cards", count=score), 38 if tall else 19, age, WHITE)
     if tall:
-        record = score > (best or 0)
-        cheer = "new best!" if canvas.width > 32 else "best!"
-        canvas.scroll(
-            cheer if record else f"best {best}", 46, age, colours.PINK if record else GREY
-        )
-    again = "start: again" if canvas.width > 32 else "start"
-    canvas.text(again, canvas.height - 6, _prompt(age))
+        if score > (best or 0):
+            canvas.scroll(say.fitting(canvas.width, "new best!", "best!"), 46, age, colours.PINK)
+        else:
+            canvas.scroll(say("best {score}", score=best), 46, age, GREY)
+    canvas.text(say.fitting(canvas.width, "start: again", "start"), canvas.height - 6, _prompt(age))
 
 
 def game_balloon(

@@ -10,12 +10,19 @@ from funfair.games.balloon.prompt import prompt
 from funfair.games.balloon.rules import FULL, JUST_OVER_FULL, MODES, PLAYER_COUNTS, Move, Table
 from funfair.games.balloon.scene import Choice, Scene, State
 from funfair.games.balloon.settings import BalloonSettings, Mode
-from funfair.games.kit import Event, Game, Needs, Press, Stage, Timer, Wiring, air
+from funfair.games.kit import Event, Game, Needs, Press, Stage, Timer, Wiring, air, phrase
 
 CAPTION_SECONDS = 1.0  # for a move in which no air moves
 FUSE_PUMP_SECONDS = 0.5
 FUSE_PERIOD_SECONDS = 2.0
 DOUBLE_PRESS_SECONDS = 1.0
+OUTCOMES = (
+    phrase("player 1 lost"),
+    phrase("player 2 lost"),
+    phrase("player 3 lost"),
+    phrase("player 4 lost"),
+    phrase("player 5 lost"),
+)
 
 
 def _deals(wiring: Wiring) -> bool:
@@ -117,7 +124,7 @@ class Balloon(Game[BalloonSettings]):
             "held": self._held and self._held.name,
             "waiting": table and [[c.name for c in cards] for cards in table.waiting.values()],
             "cards_played": table.cards_played if table else 0,
-            "refused": self._presenter.refusal,
+            "refused": self._presenter.refusal_in_english,
             "fuse_burning": bool(table and table.fuse and self.state in ("turn", "aiming")),
             "prompt": prompt(self._scene(), self._presenter.refusal),
             "controls": ["deal"],
@@ -179,7 +186,7 @@ class Balloon(Game[BalloonSettings]):
     def _inserted(self, card: Card | None) -> None:
         table = self.table
         if card is None:
-            self._presenter.refuse("unknown card")
+            self._presenter.refuse(phrase("unknown card"))
         elif self.state == "players":
             self._inserted_before_play(card)
         elif table and self.state == "turn":
@@ -188,9 +195,9 @@ class Balloon(Game[BalloonSettings]):
             if card.kind is Kind.PLAYER and card.amount <= table.players:
                 self._play(table, self._held, card.amount)
             else:
-                self._presenter.refuse(f"player 1 to {table.players}")
+                self._presenter.refuse(phrase("player 1 to {players}"))
         else:
-            self._presenter.refuse("not yet")
+            self._presenter.refuse(phrase("not yet"))
 
     def _inserted_before_play(self, card: Card) -> None:
         if card.kind is Kind.YIN_YANG:
@@ -202,11 +209,11 @@ class Balloon(Game[BalloonSettings]):
             self.players = card.amount
             self._get_ready()
         else:
-            self._presenter.refuse("player 2 to 5")
+            self._presenter.refuse(phrase("player 2 to 5"))
 
     def _inserted_in_turn(self, table: Table, card: Card) -> None:
         if card.kind is Kind.PLAYER:
-            self._presenter.refuse("nothing to aim")
+            self._presenter.refuse(phrase("nothing to aim"))
         elif card.aimed:
             self._presenter.beep("accept")
             self._held = card
@@ -316,7 +323,7 @@ class Balloon(Game[BalloonSettings]):
         def finish() -> None:
             self._enter("over")
             self._presenter.beep("loss")
-            self.stage.finish(f"player {table.player} lost", table.cards_played)
+            self.stage.finish(OUTCOMES[table.player - 1], table.cards_played)
 
         self._put_out_fuse()
         self._held = self._move = None
@@ -350,4 +357,5 @@ class Balloon(Game[BalloonSettings]):
             choices=self._choices(),
             chosen=self._chosen,
             slot_is_empty=self._slot_is_empty,
+            say=self.stage.say,
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from funfair.games.balloon import drawing, sounds, tracks
 from funfair.games.balloon.scene import Scene
-from funfair.games.kit import Stage, Track
+from funfair.games.kit import ENGLISH, Stage, Track
 
 FRAME_SECONDS = 1 / 15
 ERROR_SECONDS = 1.2
@@ -20,19 +20,25 @@ class Presenter:
         self._scene = scene
         self._has_matrix = "matrix" in stage.wiring.devices
         self.refusal: str | None = None
-        """Why the last card was refused, until the game moves on."""
+        """Why the last card was refused, until the game moves on. It may count the `players`."""
         self._error_until = self._beep_until = self._state_since = 0.0
         self._text = ""
         self._track: Track | None = None
+
+    @property
+    def refusal_in_english(self) -> str | None:
+        return self.refusal and ENGLISH(self.refusal, players=self._scene().players)
 
     def show_title(self) -> None:
         stage = self._stage
 
         def draw() -> None:
-            stage.matrix.show(drawing.title(stage.wiring.matrix_size, stage.now, stage.best))
+            stage.matrix.show(
+                drawing.title(stage.wiring.matrix_size, stage.now, stage.best, stage.say)
+            )
 
         stage.mp3.play(tracks.TITLE.number)
-        stage.digits.show("PUFF" if self._has_matrix else "PrESS StArt")
+        stage.digits.show(stage.say("PUFF" if self._has_matrix else "PrESS StArt"))
         if self._has_matrix:
             stage.every(FRAME_SECONDS, draw)
             draw()
@@ -51,8 +57,8 @@ class Presenter:
         self._beep_until = self._stage.now + sum(seconds for _, seconds in notes)
 
     def refuse(self, reason: str) -> None:
-        self._stage.log(f"card refused: {reason}")
         self.refusal, self._error_until = reason, self._stage.now + ERROR_SECONDS
+        self._stage.log(f"card refused: {self.refusal_in_english}")
         self.beep("error")
         self._show_digits(self._scene())
 
@@ -79,7 +85,7 @@ class Presenter:
             self._stage.digits.show(text)
 
     def _digits_text(self, scene: Scene) -> str:
-        now = self._stage.now
+        now, say = self._stage.now, scene.say
         if now < self._error_until:
             return "-"
         if scene.flow:
@@ -87,18 +93,18 @@ class Presenter:
             return FILL[level] * self._stage.wiring.digit_count
         match scene.state, scene.choice:
             case "new_balloon", _:
-                return "nEW bALLOOn"
+                return say("nEW bALLOOn")
             case "players" | "mode", int(count):
                 return str(count)
             case "players" | "mode", choice:
                 return MODE_LETTERS[choice if isinstance(choice, str) else scene.mode]
             case "getting_ready" | "card_out", _ if not scene.slot_is_empty:
-                return "out"
+                return say("out")
             case "aiming", _:
-                return "P?"
+                return say("P?")
             case "finale" | "over", _:
-                return f"P{scene.player} LOSt"
-        return f"P{scene.player}"
+                return say("P{player} LOSt", player=scene.player)
+        return scene.short_name
 
     def _play_music(self, scene: Scene) -> None:
         if scene.state == "over":

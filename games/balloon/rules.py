@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 
 from funfair.games.balloon.deck import Card, Kind
 from funfair.games.balloon.settings import Mode
+from funfair.games.kit import Translator, phrase
 
 FULL = 100
 JUST_OVER_FULL = FULL + 0.1
@@ -22,9 +23,14 @@ class Move(NamedTuple):
     """One thing for the players to see. With an amount, air moves."""
 
     caption: str
+    """In English. It may name the `card` and the `target`."""
     card: Card | None = None
     amount: float = 0
     intensity: int = 255
+    target: int | None = None
+
+    def words(self, say: Translator) -> str:
+        return say(self.caption, card=self.card and say(self.card.name), target=self.target)
 
 
 class Table:
@@ -83,9 +89,9 @@ class Table:
             elif other.kind is Kind.BLOCK and not blocked and self._heads():
                 waiting.remove(other)
                 blocked = True
-                yield Move("corked!", other)
+                yield Move(phrase("corked!"), other)
             elif other.kind in (Kind.DEVIL, Kind.BLOCK):
-                yield Move(f"{other.name} naps", other)
+                yield Move(phrase("{card} naps"), other)
         if not blocked:
             yield from self._act(card, target or self.player)
 
@@ -97,7 +103,7 @@ class Table:
             case Kind.CHANGE_OF_COURSE:
                 yield self._fixed(card, card.amount)
                 self.direction = -self.direction
-                yield Move("about turn!", card)
+                yield Move(phrase("about turn!"), card)
             case Kind.FIFTY_FIFTY:
                 amount = (FULL - volume) / 2 if self._heads() else -volume / 2
                 yield Move(card.name, card, amount, card.intensity)
@@ -108,10 +114,10 @@ class Table:
             case Kind.YIN_YANG:
                 yield Move(card.name, card, max(0, BRINK - volume), card.intensity)
             case Kind.SUDDEN_DEATH if card in self.waiting[target]:
-                yield Move("lit already", card)
+                yield Move(phrase("lit already"), card)
             case _:
                 self.waiting[target].append(card)
-                yield Move(f"{card.name} > P{target}", card)
+                yield Move(phrase("{card} > P{target}"), card, target=target)
 
     def _fixed(self, card: Card, amount: float) -> Move:
         scale = self._inflate_scale if amount > 0 else 1

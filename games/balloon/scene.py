@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from funfair.games.balloon.deck import Card
 from funfair.games.balloon.rules import Move, Table
 from funfair.games.balloon.settings import Mode
+from funfair.games.kit import ENGLISH, Translator
 
 State = Literal[
     "title",
@@ -35,6 +36,7 @@ class Scene(NamedTuple):
     choices: Sequence[Choice]
     chosen: int
     slot_is_empty: bool
+    say: Translator = ENGLISH
 
     @property
     def choice(self) -> Choice | None:
@@ -43,3 +45,8 @@ class Scene(NamedTuple):
     @property
     def player(self) -> int:
         return self.table.player if self.table else 1
+
+    @property
+    def short_name(self) -> str:
+        """Of the player whose turn it is."""
+        return self.say("P{player}", player=self.player)

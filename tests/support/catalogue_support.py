@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[2]
 LANGUAGES = ("de", "fr", "es")
 CABINET = "engine"
 CABINETS_SOURCES = ("games/engine", "games/kit", "daemon/cabinet", "drivers/tv", "drivers/core")
+SOURCES_ELSEWHERE = {"balloon": ["daemon/tools/deck"]}
 GAMES = sorted(path.parent.name for path in ROOT.glob("games/*/game.py"))
 HEADER = """# Model-translated. docs/languages.md says how to correct a text.
 msgid ""
@@ -21,6 +22,7 @@ msgstr "Plural-Forms: nplurals=2; plural=({});\\n"
 
 def messages_of(name):
     folders = CABINETS_SOURCES if name == CABINET else [f"games/{name}"]
+    folders = [*folders, *SOURCES_ELSEWHERE.get(name, ())]
     sources = sorted(path for folder in folders for path in (ROOT / folder).rglob("*.py"))
     return [message for source in sources for message in translations.messages_in(source)]
 

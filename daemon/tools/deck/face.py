@@ -5,6 +5,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from funfair.games.balloon import pictures
 from funfair.games.balloon.deck import Card, Kind
+from funfair.games.kit import Translator
 from funfair.games.kit.colours import BLACK, GREY, WHITE, Colour, blend
 
 WIDTH, HEIGHT = 90, 60
@@ -18,7 +19,7 @@ DOT_PITCH = 2.6
 NIGHT = (28, 26, 52)
 
 
-def draw_face(canvas: Canvas, card: Card) -> None:
+def draw_face(canvas: Canvas, card: Card, say: Translator) -> None:
     colour = pictures.colour_of(card)
     canvas.setLineWidth(0.15)
     canvas.setStrokeGray(0.6)
@@ -30,18 +31,22 @@ def draw_face(canvas: Canvas, card: Card) -> None:
     _draw_picture(canvas, card, PANEL_LEFT + 3, 11)
     _fill(canvas, blend(colour, BLACK, 0.45))
     canvas.setFont("Helvetica-Bold", 9)
-    canvas.drawString(PANEL_LEFT + 3, 47, card.name)
+    canvas.drawString(PANEL_LEFT + 3, 47, say(card.name))
     left = PANEL_LEFT + 38
     canvas.setFont("Helvetica-Bold", 12)
-    canvas.drawString(left, 33.5, _headline(card))
+    canvas.drawString(left, 33.5, _headline(card, say))
 
     _fill(canvas, NIGHT)
     canvas.setFont("Helvetica", 3.5)
-    for row, line in enumerate(simpleSplit(_rule(card), "Helvetica", 3.5, PANEL_RIGHT - left - 2)):
+    for row, line in enumerate(
+        simpleSplit(_rule(card, say), "Helvetica", 3.5, PANEL_RIGHT - left - 2)
+    ):
         canvas.drawString(left, 27.5 - 4.2 * row, line)
     canvas.setFont("Helvetica", 2.8)
-    canvas.drawString(PANEL_LEFT + 3, 6, "\N{LEFTWARDS ARROW} this end in")
-    canvas.drawRightString(PANEL_RIGHT - 3, 6, f"{card.kind}, card {card.code}")
+    canvas.drawString(PANEL_LEFT + 3, 6, "\N{LEFTWARDS ARROW} " + say("this end in"))
+    canvas.drawRightString(
+        PANEL_RIGHT - 3, 6, say("{kind}, card {code}", kind=say(card.kind), code=card.code)
+    )
 
 
 def _draw_holes(canvas: Canvas, code: int) -> None:
@@ -69,27 +74,28 @@ def _draw_picture(canvas: Canvas, card: Card, left: float, bottom: float) -> Non
             canvas.circle(*centre, 0.45 * DOT_PITCH, stroke=0, fill=1)
 
 
-def _headline(card: Card) -> str:
+def _headline(card: Card, say: Translator) -> str:
     if card.kind is Kind.PLAYER:
-        return f"P{card.amount}"
+        return say("P{player}", player=card.amount)
     if card.amount:
         return f"{card.amount:+}".replace("-", "\N{EN DASH}") + "?" * card.aimed
     return {
-        Kind.BLOCK: "No?",
-        Kind.SUDDEN_DEATH: "Go!",
+        Kind.BLOCK: say("No?"),
+        Kind.SUDDEN_DEATH: say("Go!"),
         Kind.FIFTY_FIFTY: "±½",
         Kind.UP_AND_DOWN: "±35",
         Kind.YIN_YANG: "99",
     }[card.kind]
 
 
-def _rule(card: Card) -> str:
+def _rule(card: Card, say: Translator) -> str:
     """With what the card does before play begins."""
+    sentences = [say(card.effect)]
     if card.kind is Kind.YIN_YANG:
-        return f"{card.effect} Before a game: the next mode."
-    if card.kind is Kind.PLAYER and card.amount > 1:
-        return f"{card.effect} Before a game: {card.amount} will play."
-    return card.effect
+        sentences.append(say("Before a game: the next mode."))
+    elif card.kind is Kind.PLAYER and card.amount > 1:
+        sentences.append(say("Before a game: {count} will play.", count=card.amount))
+    return " ".join(sentences)
 
 
 def _fill(canvas: Canvas, colour: Colour) -> None:

@@ -7,6 +7,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from funfair.daemon.tools.deck.face import HEIGHT, WIDTH, draw_face
 from funfair.games.balloon.deck import DECK
+from funfair.games.balloon.game import Balloon
+from funfair.games.engine.catalogues import Catalogues
 
 # Millimetres. The page is as wide as A4 and as tall as Letter, so neither paper scales it down.
 PAGE = (210, 279)
@@ -16,7 +18,8 @@ BOTTOM = 22
 RULER = 100
 
 
-def deck_pdf() -> bytes:
+def deck_pdf(language: str) -> bytes:
+    say = Catalogues().translator(language, Balloon)
     file = io.BytesIO()
     canvas = Canvas(file, pagesize=(PAGE[0] * mm, PAGE[1] * mm), invariant=True)
     canvas.setTitle("Funfair: the balloon game's deck")
@@ -30,7 +33,7 @@ def deck_pdf() -> bytes:
             row, column = divmod(place, COLUMNS)
             canvas.saveState()
             canvas.translate(LEFT + column * WIDTH, BOTTOM + (ROWS - 1 - row) * HEIGHT)
-            draw_face(canvas, card)
+            draw_face(canvas, card, say)
             canvas.restoreState()
         canvas.showPage()
     canvas.save()

@@ -1,6 +1,7 @@
 """The printed deck, measured on its rendered pages as a person with a ruler would."""
 
 from collections import Counter
+from itertools import product
 
 import pypdfium2
 import pytest
@@ -65,6 +66,17 @@ def test_a_hole_is_3_mm_across_and_the_cutting_lines_are_90_by_60(printed):
     width, height = picture.size
     for edge in ((0, 25), (width - 1, 25), (25, 0), (25, height - 1)):
         assert picture.getpixel(edge) < 250
+
+
+def test_a_translated_card_has_the_screens_name_and_its_rule_stays_above_its_foot(tmp_path):
+    for language, name in {"de": "Münzwurf", "fr": "Mèche", "es": "Ráfaga"}.items():
+        path = tmp_path / f"{language}.pdf"
+        assert CliRunner().invoke(main, ["cards", str(path), "--language", language]).exit_code == 0
+        pages = [page.get_textpage() for page in pypdfium2.PdfDocument(path)]
+        assert any(name in page.get_text_bounded() for page in pages)
+        for page, bottom in product(pages, (22, 82, 142, 202)):
+            gap = (0, bottom + 8.6, 210, bottom + 9.2)
+            assert not page.get_text_bounded(*(side * POINTS_PER_MM for side in gap)).strip()
 
 
 def test_the_simulated_reader_takes_the_printed_card():
