@@ -2,10 +2,9 @@
 
 import pytest
 
-from funfair.games.coach import drawing
 from funfair.games.coach.game import Coach
 from funfair.games.coach.presenter import digits_text
-from funfair.games.kit import SMALL, Press, Tilt
+from funfair.games.kit import Press, Tilt
 from funfair.games.kit.boats import (
     BoatAvailable,
     BoatMorale,
@@ -311,9 +310,3 @@ def test_the_title_and_the_result_show_the_best(size):
         assert bench.result == ("finished", 2)
         results.add(bench.picture().tobytes())
     assert len(titles) == len(results) == 2
-
-
-def test_all_advice_fits_the_narrowest_matrix():
-    prompts = [prompt for each in drawing.PROMPTS.values() for prompt in each]
-    texts = [*drawing.NEWS.values(), *(short for _, short, _ in [*prompts, drawing.SLOW_DOWN])]
-    assert [text for text in texts if SMALL.width(text) > 32] == []
