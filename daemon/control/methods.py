@@ -67,7 +67,7 @@ class ControlMethods(ScoreMethods, Interface):
                 {
                     "name": name,
                     "title": say(offer.title),
-                    "how_to_play": say(game._how_to_play_on(setup.wiring)),
+                    "how_to_play": game._how_to_play_on(setup.wiring, say),
                     "offered": offer.on_select and not lacking,
                     "lacking": lacking,
                     "down": list(offer.troubles(hardware.trouble)),

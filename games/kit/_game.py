@@ -11,6 +11,7 @@ from funfair.games.core.events import Event
 from funfair.games.core.sound_files import SoundFile
 from funfair.games.kit._music import Track
 from funfair.games.kit._stage import Stage, Wiring
+from funfair.games.kit._translator import Translator
 
 
 class GameSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -86,9 +87,9 @@ class Game(Generic[S]):
         return Needs()
 
     @classmethod
-    def _how_to_play_on(cls, wiring: Wiring) -> str:
+    def _how_to_play_on(cls, wiring: Wiring, say: Translator) -> str:
         """For a game whose controls differ from cabinet to cabinet."""
-        return cls.how_to_play
+        return say(cls.how_to_play)
 
     def show_title(self) -> None:
         """This instance is a title screen."""

@@ -3,7 +3,6 @@
 import math
 
 from funfair.games.kit import (
-    ENGLISH,
     Event,
     Needs,
     Press,
@@ -62,7 +61,7 @@ class Mastermind(Duel[MastermindSettings]):
         return console.needs(wiring, cls.link_devices(settings, wiring))
 
     @classmethod
-    def _how_to_play_on(cls, wiring: Wiring, say: Translator = ENGLISH) -> str:
+    def _how_to_play_on(cls, wiring: Wiring, say: Translator) -> str:
         return f"{say(cls.how_to_play)} {console.how_to_enter(wiring, say)}"
 
     def show_title(self) -> None:

@@ -1,6 +1,6 @@
 """Mastermind for one: the cabinet has a code, and the player has so many tries."""
 
-from funfair.games.kit import ENGLISH, Event, Game, Needs, Stage, Translator, Wiring
+from funfair.games.kit import Event, Game, Needs, Stage, Translator, Wiring
 from funfair.games.mastermind import console, sounds
 from funfair.games.mastermind.cyphers import DIGITS, LENGTH, Cypher, Guess, judge
 from funfair.games.mastermind.entry import PANEL_PROPS
@@ -37,7 +37,7 @@ class MastermindSolo(Game[SoloSettings]):
         return console.needs(wiring)
 
     @classmethod
-    def _how_to_play_on(cls, wiring: Wiring, say: Translator = ENGLISH) -> str:
+    def _how_to_play_on(cls, wiring: Wiring, say: Translator) -> str:
         return f"{say(cls.how_to_play)} {console.how_to_enter(wiring, say)}"
 
     def show_title(self) -> None:

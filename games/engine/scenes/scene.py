@@ -159,7 +159,7 @@ class Scene:
         elif role != "start":
             unused = ("matrix", "lcd")
         backdrop = Backdrop(
-            offer.title_in(say.language), say(offer.game._how_to_play_on(setup.wiring)), say=say
+            offer.title_in(say.language), offer.game._how_to_play_on(setup.wiring, say), say=say
         )
         run.outputs.backdrops = dict.fromkeys(unused, backdrop)
         run.outputs.glow = self.glow

@@ -1,6 +1,7 @@
 import pytest
 
-from funfair.games.kit import Touch, Wiring
+from funfair.games.engine.catalogues import Catalogues
+from funfair.games.kit import ENGLISH, Touch, Wiring
 from funfair.games.kit.testing import Bench
 from funfair.games.mastermind.game import Mastermind
 from funfair.games.mastermind.solo import MastermindSolo
@@ -73,5 +74,8 @@ def test_sending_twice_keeps_the_clue_but_half_a_code_is_too_short():
     ],
 )
 def test_the_help_names_only_the_controls_that_are_wired(game, devices, buttons, named):
-    words = game._how_to_play_on(Wiring(frozenset(devices.split()), frozenset(buttons.split())))
+    wiring = Wiring(frozenset(devices.split()), frozenset(buttons.split()))
+    german = game._how_to_play_on(wiring, Catalogues().translator("de", game))
+    assert "Ziffern" in german and "im Spiel" in german
+    words = game._how_to_play_on(wiring, ENGLISH)
     assert ("LCD" in words, "colour button" in words) == named
