@@ -19,7 +19,7 @@ from funfair.games.coach.states import State
 from funfair.games.core.events import BUTTONS
 from funfair.games.engine import po_files
 from funfair.games.engine.catalogues import Catalogues
-from funfair.games.kit import LCD_SIZE, Canvas, Wiring, air
+from funfair.games.kit import LCD_SIZE, SMALL, Canvas, Wiring, air
 from funfair.games.kit.boats import Sticks
 from funfair.games.kit.testing import Bench
 from funfair.games.mastermind import lcd as masterminds_lcd
@@ -156,7 +156,7 @@ def masterminds_screens(size, say):
         *(duel._replace(too_short=True), late._replace(state="waiting")),
         duel._replace(state="waiting", doubted=True),
         duel._replace(state="waiting", trouble=say("rival paused")),
-        late._replace(state="won", revealed=code),
+        late._replace(state="won", revealed=code, invitation=say("rival wants a rematch")),
         late._replace(state="lost", doubted=True),
         solo._replace(state="lost", revealed=code),
     ]
@@ -164,7 +164,11 @@ def masterminds_screens(size, say):
         views += (
             duel._replace(state=s, computer_offered=True) for s in ("seeking", "opponent_left")
         )
-        yield from map(masterminds_lcd.draw, views)
+        for view in views:
+            # The LCD ends a line of the result with "..." if it is too long.
+            lines = view.result_lines if view.state in ("won", "lost") else []
+            assert all(SMALL.width(text) <= masterminds_lcd.KEYPAD_MIDDLE for text, _ in lines)
+            yield masterminds_lcd.draw(view)
     else:
         for view in views:
             yield from in_turns(mastermind.draw, size, view)

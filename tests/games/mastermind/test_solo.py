@@ -76,6 +76,7 @@ def test_sending_twice_keeps_the_clue_but_half_a_code_is_too_short():
 def test_the_help_names_only_the_controls_that_are_wired(game, devices, buttons, named):
     wiring = Wiring(frozenset(devices.split()), frozenset(buttons.split()))
     german = game._how_to_play_on(wiring, Catalogues().translator("de", game))
-    assert "Ziffern" in german and "im Spiel" in german
+    assert "Ziffern" in german
+    assert "im Spiel" in german
     words = game._how_to_play_on(wiring, ENGLISH)
     assert ("LCD" in words, "colour button" in words) == named
