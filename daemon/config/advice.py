@@ -1,5 +1,6 @@
 """What is valid in a config, but may not be what its owner wants: for `check` and the doctor."""
 
+import contextlib
 from collections.abc import Iterator
 
 from funfair.daemon.config import wiring
@@ -17,6 +18,7 @@ def advice(config: Config) -> Iterator[str]:
 
         yield from coins.advice(config.top.credits.button, config.devices["buttons"])
     yield from _undrawable_text(config)
+    yield from _undrawable_translations(config)
     yield from _pictures_elsewhere(config)
 
 
@@ -48,6 +50,16 @@ def _pictures_elsewhere(config: Config) -> Iterator[str]:
                 f"attract.pages: backups leave out {page.picture}; put it beside the config, "
                 f"with a name that ends in one of {', '.join(PICTURES)}"
             )
+
+
+def _undrawable_translations(config: Config) -> Iterator[str]:
+    for language in config.top.language_codes:
+        for path in sorted(config.languages_folder.glob("*.po")):
+            if path.stem.rpartition(".")[2] in (language, language.partition("_")[0]):
+                from funfair.daemon.tools.translations import undrawable
+
+                with contextlib.suppress(OSError, ValueError):  # it is among the warnings
+                    yield from (f"{path}: {each}" for each in undrawable(path, language))
 
 
 def _undrawable_text(config: Config) -> Iterator[str]:

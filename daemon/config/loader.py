@@ -47,6 +47,8 @@ class Config(NamedTuple):
     setup: Setup
     warnings: list[str]
     catalogue: Catalogue
+    languages_folder: Path
+    """The owner's translations are there, if there are any."""
 
 
 def load_config(source: Source, stand_ins: bool = False) -> Config:
@@ -131,7 +133,7 @@ def _interpret(
         from funfair.daemon.config.pages import read_pages
 
         setup = setup._replace(pages=read_pages(top, source.path.parent, wiring, mistakes))
-    return Config(top, devices.settings, claims, setup, warnings, catalogue)
+    return Config(top, devices.settings, claims, setup, warnings, catalogue, folder)
 
 
 def _catalogue(source: Source, named: object) -> Catalogue:

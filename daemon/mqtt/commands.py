@@ -27,6 +27,8 @@ def parse_command(control: str, payload: bytes, retained: bool) -> Command:
             return Command("control.Select", {"game": word})
         case "volume", _ if whole := re.fullmatch(r"([0-9]{1,2})(\.0+)?", word):
             return Command("control.SetVolume", {"volume": int(whole[1])})
+        case "language", _ if re.fullmatch(r"[a-z0-9_-]{2,8}", word):
+            return Command("control.SetLanguage", {"language": word})
         case "open", "on":
             return Command("control.Open", {})
         case "open", "off":
@@ -43,4 +45,5 @@ _TAKES = {
     "volume": "a whole number from 0 to 30",
     "open": "ON or OFF",
     "stop": "PRESS",
+    "language": "a language's code, such as de",
 }

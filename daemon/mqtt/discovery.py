@@ -16,7 +16,8 @@ Component = dict[str, object]
 def optional_sensors(state: State) -> set[str]:
     """The keys of those that a change of the config can take away."""
     counts = () if state.credits is None else ("credits", "coins")
-    return {*counts, *(f"best_{game}" for game in state.bests)}
+    language = () if state.languages == ("en",) else ("language",)
+    return {*counts, *language, *(f"best_{game}" for game in state.bests)}
 
 
 def describe(
@@ -90,6 +91,11 @@ def describe(
             state_class="total_increasing",
             icon="mdi:cash-multiple",
         )
+    if "language" in optional_sensors(state):
+        components["language"] = control(
+            "select", "language", "value_json.language", options=state.languages, icon="mdi:web"
+        )
+    removals = {key: {"platform": "select" if key == "language" else "sensor"} for key in gone}
     for game, title in titles.items():
         best = f"value_json.bests.get({json.dumps(game)})"
         components[f"best_{game}"] = reading("sensor", f"Best {title}", best, icon="mdi:trophy")
@@ -104,5 +110,5 @@ def describe(
             "sw_version": VERSION,
         },
         "origin": {"name": "Funfair", "sw_version": VERSION},
-        "components": components | {key: {"platform": "sensor"} for key in gone},
+        "components": components | removals,
     }

@@ -56,6 +56,8 @@ class Follower:
             **{key: status[key] for key in same},
             credits=status.get("credits"),
             coins=status.get("coins"),
+            language=status.get("language", "en"),
+            languages=tuple(status.get("languages", ["en"])),
             problems=list(problems)[: messages.MOST_PROBLEMS],
             bests={game["name"]: game["best"] for game in self.games if not game["lacking"]},
         )

@@ -45,6 +45,8 @@ class State(Message):
     bests: Annotated[dict[str, Whole | None], Meta(max_length=MOST_GAMES)]
     credits: Whole | None = None
     coins: Whole | None = None
+    language: Annotated[str, Meta(pattern=r"^\w{2,8}$")] = "en"
+    languages: Annotated[tuple[str, ...], Meta(max_length=64)] = ("en",)
 
     def __post_init__(self) -> None:
         self.version, self.game, self.phase, self.screen = map(

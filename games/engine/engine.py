@@ -123,7 +123,7 @@ class Engine:
     def stop(self, outcome: str = "stopped") -> None:
         self.host.halt()
         self._start_held_since = None  # or its release would count as a press
-        self._picker.cancel()
+        self._picker.is_a_press = False
         if self.phase in ("playing", "paused"):
             self._deliver(Stopped(outcome))
         if self.screen not in ("title", "closed"):

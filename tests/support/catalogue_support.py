@@ -6,12 +6,13 @@ Name folders, such as games/maze, to work on their catalogues alone. The cabinet
 import sys
 from pathlib import Path
 
+from funfair.daemon.panel import words
 from funfair.daemon.tools import translations
 
 ROOT = Path(__file__).parents[2]
 LANGUAGES = ("de", "fr", "es")
 CABINET = "engine"
-CABINETS_SOURCES = ("games/engine", "games/kit", "daemon/cabinet", "drivers/tv", "drivers/core")
+CABINETS_SOURCES = ("games/engine", "games/kit", "daemon/cabinet", "daemon/panel", "drivers/tv")
 SOURCES_ELSEWHERE = {"balloon": ["daemon/tools/deck"]}
 GAMES = sorted(path.parent.name for path in ROOT.glob("games/*/game.py"))
 HEADER = """# Model-translated. docs/languages.md says how to correct a text.
@@ -24,7 +25,8 @@ def messages_of(name):
     folders = CABINETS_SOURCES if name == CABINET else [f"games/{name}"]
     folders = [*folders, *SOURCES_ELSEWHERE.get(name, ())]
     sources = sorted(path for folder in folders for path in (ROOT / folder).rglob("*.py"))
-    return [message for source in sources for message in translations.messages_in(source)]
+    found = [message for source in sources for message in translations.messages_in(source)]
+    return found + (words.messages() if name == CABINET else [])
 
 
 def catalogue_of(name, language):

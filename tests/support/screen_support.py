@@ -39,6 +39,7 @@ class Proofreader(contextlib.ExitStack):
         self._drawn = {}  # for each text and font, whether it has ever been drawn whole
         self._letters = []  # of the titles that are drawn one letter at a time
         self._wrapped = set()
+        self._used_wraps = set()
         self._boxes = weakref.WeakKeyDictionary()
         self._scrolling = False
 
@@ -82,8 +83,10 @@ class Proofreader(contextlib.ExitStack):
             self._scrolling = False
 
     def _wrap(self, real, font, text, width):
-        lines = real(font, text, width)
-        self._wrapped.add((text, font, tuple(lines)))
+        lines = list(map(_Line, real(font, text, width)))
+        self._wrapped.add(wrap := (text, font, tuple(lines)))
+        for line in lines:
+            line.wrap = wrap
         return lines
 
     def _text(
@@ -91,6 +94,8 @@ class Proofreader(contextlib.ExitStack):
     ):
         if missing := font.missing(text):
             self._faults.add(f"no glyph for {missing}: {text}")
+        if isinstance(text, _Line):
+            self._used_wraps.add(text.wrap)
         if len(text) == 1:
             self._letters.append(text)
         width, height = font.width(text) * scale, font.height * scale
@@ -111,12 +116,13 @@ class Proofreader(contextlib.ExitStack):
             earlier.append((text, box, stencil(text, font, scale, (0, 0)), colour))
 
     def _lost_in_wrapping(self):
-        """A wrap counts only if its first line was drawn, since some are tried and dropped."""
+        """A wrap counts only if one of its lines was drawn, since some are tried and dropped."""
         letters, whole = "".join(self._letters), set()
         faults = {}
         for text, font, lines in self._wrapped:
             shown = [(line, font) in self._drawn or line in letters for line in lines]
-            if not (shown and shown[0]):
+            is_spelt_out = lines and len(lines[0]) > 1 and lines[0] in letters
+            if not (is_spelt_out or (text, font, lines) in self._used_wraps):
                 continue
             if not all(shown):
                 faults[text] = f"cut off: {text}"
@@ -131,6 +137,10 @@ class Proofreader(contextlib.ExitStack):
         for text, _ in () if self._is_english else self._drawn:
             if any(word not in known for word in re.findall(r"[^\W\d_]{3,}", _plain(text))):
                 yield f"not from `say`: {text}"
+
+
+class _Line(str):
+    """It remembers the call of `wrap` that made it."""
 
 
 def _around(real, spy):

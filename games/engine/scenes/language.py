@@ -24,7 +24,8 @@ class LanguagePicker:
         self._button = button_of(engine)
         self._steps_at = math.inf
         self._began_with = ""
-        self._is_a_press = False
+        self.is_a_press = False
+        """The button is down, and letting it go now would do its usual job."""
 
     def takes(self, button: str) -> bool:
         """The button has been pressed. Returns whether it is to do nothing yet."""
@@ -34,19 +35,19 @@ class LanguagePicker:
         self._began_with, is_its_own = engine.language, button == "language"
         self._steps_at = engine.clock() + (0 if is_its_own else HOLD_SECONDS)
         is_heard = engine.screen == "title" and engine.clock() >= engine.deaf_until
-        self._is_a_press = is_heard and not is_its_own
+        self.is_a_press = is_heard and not is_its_own
         return engine.screen == "title"
 
     def released(self, button: str) -> bool:
         """Returns whether this was a short press, which is still to do its usual job."""
         if button != self._button:
             return False
-        was_a_press = self._is_a_press and self._engine.screen == "title"
+        was_a_press = self.is_a_press and self._engine.screen == "title"
         self.cancel()
         return was_a_press
 
     def cancel(self) -> None:
-        self._steps_at, self._is_a_press = math.inf, False
+        self._steps_at, self.is_a_press = math.inf, False
 
     @property
     def due(self) -> float:

@@ -141,7 +141,8 @@ class Play(Scene):
             )
             return Banner(text, words, caption=captions.countdown(say, left)), until
         if self._air_waits:
-            return Banner(say("emptying balloon"), caption=say(captions.EMPTYING)), until
+            text, caption = say("emptying balloon"), say(captions.EMPTYING)
+            return Banner(text, brief=say("air out"), caption=caption), until
         return None, until
 
     def caption(self, cover: Cover | None, details: Details) -> str:

@@ -210,6 +210,23 @@ def test_home_assistant_has_the_credits_only_while_the_cabinet_takes_coins(venue
     assert told()[-2] == {"platform": "sensor"}
 
 
+def test_home_assistant_can_choose_the_language(venue, tmp_path):
+    def told():
+        payloads = staff.on("homeassistant/device/funfair/hall/config")
+        return [json.loads(payload)["components"].get("language") for payload in payloads]
+
+    config = tmp_path / "german.toml"
+    config.write_text('languages = ["de", "en"]\n' + (CONFIGS / "maze.toml").read_text())
+    hall, staff = venue.add("hall", config), venue.listen()
+    venue.until(told)
+    assert (venue.cabinet("hall")["language"], told()[0]["options"]) == ("de", ["de", "en"])
+    staff.publish(told()[0]["command_topic"], "en")
+    venue.until(lambda: venue.cabinet("hall")["language"] == "en")
+    rename(hall, "hall")  # to an English config
+    venue.until(lambda: told()[-1] is None)
+    assert told()[-2] == {"platform": "select"}
+
+
 def test_the_problems_of_a_bridge_that_has_died_lapse(tmp_path):
     with Rig(tmp_path, "maze") as rig:
         rig.cabinet.set_venue_problems(["two cabinets are named hall"])
