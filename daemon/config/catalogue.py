@@ -28,7 +28,11 @@ BUILT_IN = {
     "coach": "funfair.games.coach.game:Coach",
     "simon-classic": "funfair.games.simon.classic:SimonClassic",
     "mastermind-solo": "funfair.games.mastermind.solo:MastermindSolo",
+    "whack": "funfair.games.whack.game:Whack",
 }
+NEWCOMERS = ("whack",)
+"""These come after other packages' games, and give way to one that has their name. So an upgrade
+does not change which game a cabinet starts on."""
 ENTRY_POINT_GROUP = "funfair.games"
 LONGEST_NAME = 32
 
@@ -107,7 +111,9 @@ def installed_games() -> Catalogue:
     others = sorted(
         (entry.name.lower(), entry.value) for entry in entry_points(group=ENTRY_POINT_GROUP)
     )
-    for name, reference in (*BUILT_IN.items(), *others):
+    first = [(name, BUILT_IN[name]) for name in BUILT_IN if name not in NEWCOMERS]
+    last = [(name, BUILT_IN[name]) for name in NEWCOMERS if name not in dict(others)]
+    for name, reference in (*first, *others, *last):
         if name in set_aside:
             catalogue.skipped[name] = set_aside[name]
             continue

@@ -39,7 +39,7 @@ class Wire(NamedTuple):
 
 
 def draw(title: str, devices: Devices, claims: Sequence[Claimed]) -> bytes:
-    claims = [(device, claim) for device, claim in claims if not devices[device].simulate]
+    claims = [(device, claim) for device, claim in claims if _is_wired(devices, device, claim)]
     svg = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg")
     notes = list(_off_the_header(devices, claims))
     bottom = TOP + 20 * ROW
@@ -63,6 +63,19 @@ def draw(title: str, devices: Devices, claims: Sequence[Claimed]) -> bytes:
         _add(svg, "text", note, x=MARGIN, y=bottom + 18 + 22 * row, fill=INK)
     ElementTree.indent(svg)
     return bytes(ElementTree.tostring(svg, encoding="utf-8")) + b"\n"
+
+
+def _is_wired(devices: Devices, device: str, claim: Claim) -> bool:
+    """A strip's idle SPI pins, and a PCA9685's second address, only keep other parts away."""
+    if devices[device].simulate:
+        return False
+    if isinstance(claim.resource, I2cPlace):
+        return claim.key == "address"
+    return not _is_a_strip(devices, device) or "MOSI" in claim.shared_as or claim.key == "host"
+
+
+def _is_a_strip(devices: Devices, device: str) -> bool:
+    return hasattr(devices[device], "max_milliamps")
 
 
 def _add(svg: ElementTree.Element, tag: str, text: str = "", **attributes: object) -> None:
@@ -99,7 +112,7 @@ def _draw_pin(svg: ElementTree.Element, place: int, wire: Wire | None) -> None:
 
 
 def _power_wires(devices: Devices, claims: Sequence[Claimed]) -> dict[int, Wire]:
-    """A matrix, a pump and a valve have supplies of their own."""
+    """A matrix, a strip, a servo and a load have supplies of their own."""
     powered = dict.fromkeys(
         device
         for device, claim in claims
@@ -138,7 +151,7 @@ def _signal_wires(devices: Devices, claims: Sequence[Claimed]) -> dict[int, Wire
             group or device, WIRE_COLOURS[(len(colours) - 1) % len(WIRE_COLOURS)]
         )
         label = _label(devices, device, claim)
-        if line:
+        if line and not _is_a_strip(devices, device):
             label = f"{line} of {', '.join(name for name, _ in sharers)}"
         elif len(sharers) > 1:
             label = f"INT of {', '.join(name for name, _ in sharers)}"
@@ -157,6 +170,10 @@ def _label(devices: Devices, device: str, claim: Claim) -> str:
         return name if name in getattr(devices[device], "sensors", ()) else f"{name} button"
     if key == "port" and claim.gpio is not None:
         return f"{device}: its {'RX' if claim.gpio == 14 else 'TX'}"
+    if _is_a_strip(devices, device) and claim.gpio is not None:
+        return f"{device}: DIN, through a 74AHCT125"
+    if hasattr(devices[device], "max_pulse_ms"):
+        return f"{device}'s MOSFET gate"
     if key in ("mapping", "channels", "address", "port", "listen", "pin"):
         return ONE_PIN.get(device, device)
     marks = COMMON_PINS | CHIP_PINS.get(getattr(devices[device], "chip", ""), {})

@@ -1,4 +1,4 @@
-"""The demonstrations and lessons of the maze, Balloon and Coach."""
+"""The demonstrations and lessons of the maze, Balloon, Coach and Whack-a-Mole."""
 
 import subprocess
 import sys
@@ -13,6 +13,7 @@ from funfair.games.engine.bench import _FakeHost
 from funfair.games.engine.run import InitialState, Run
 from funfair.games.kit import Wiring
 from funfair.games.maze.game import Maze
+from funfair.games.whack.game import Whack
 
 SIZES = [(64, 64), (64, 32), (32, 32), (32, 64)]
 SECONDS = {"show_demo": 6, "show_help": 9}
@@ -35,7 +36,7 @@ def watch(game, role, size=(32, 32), devices=DEVICES, seed=0, **settings):
 
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("role", SECONDS)
-@pytest.mark.parametrize("game", [Maze, Balloon, Coach])
+@pytest.mark.parametrize("game", [Maze, Balloon, Coach, Whack])
 def test_it_keeps_moving_and_uses_only_the_displays(game, role, size):
     frames, calls = watch(game, role, size)
     assert len({frame.tobytes() for frame in frames}) > SECONDS[role] + 2
@@ -43,7 +44,7 @@ def test_it_keeps_moving_and_uses_only_the_displays(game, role, size):
 
 
 @pytest.mark.parametrize("role", SECONDS)
-@pytest.mark.parametrize("game", [Balloon, Coach])
+@pytest.mark.parametrize("game", [Balloon, Coach, Whack])
 def test_with_no_matrix_the_digits_show_something(game, role):
     _, calls = watch(game, role, devices=("digits", "card_reader"))
     assert calls["digits"][-1].method == "show"
@@ -67,7 +68,8 @@ def test_each_card_that_waits_has_a_shape_of_its_own():
 
 
 def test_importing_a_game_loads_none_of_its_art():
-    games = ", ".join(f"funfair.games.{name}.game" for name in ("maze", "balloon", "coach"))
+    names = ("maze", "balloon", "coach", "whack")
+    games = ", ".join(f"funfair.games.{name}.game" for name in names)
     code = f"import sys, {games}; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     ours = [name.split(".") for name in modules.split() if name.startswith("funfair.games.")]

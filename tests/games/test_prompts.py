@@ -11,6 +11,7 @@ from funfair.games.mastermind.solo import MastermindSolo
 from funfair.games.maze.game import Maze
 from funfair.games.simon.classic import SimonClassic
 from funfair.games.simon.game import Simon
+from funfair.games.whack.game import Whack
 
 from balloon_support import BalloonRig
 
@@ -33,7 +34,7 @@ def reach(bench, condition):
 
 
 @pytest.mark.parametrize(
-    "game", [Maze, Balloon, Mastermind, MastermindSolo, Simon, SimonClassic, Coach]
+    "game", [Maze, Balloon, Mastermind, MastermindSolo, Simon, SimonClassic, Coach, Whack]
 )
 def test_a_title_asks_for_nothing_and_a_play_for_something(game):
     assert said(Bench(game)) is None

@@ -46,6 +46,7 @@ class Model(Visitor):
             "mastermind": (BOTS["mastermind"], lambda d: len(d["guesses"]) > 2 and d["my_turn"]),
             "simon": (BOTS["simon"], lambda d: d["length"] > 1 and any(self.get("leds").values())),
             "coach": (BOTS["coach"], lambda d: d["score"] >= 3 and in_open_water()),
+            "whack": (BOTS["whack"], lambda d: d["seconds_left"] < 5 and len(d["moles"]) > 2),
         }[game]
 
         def turn(details):
@@ -63,7 +64,11 @@ class Model(Visitor):
             raise SystemExit(f"{game} never got far enough for its picture")
         self.page.mouse.move(0, 0)
         self.page.evaluate("stage.scrollIntoView()")  # a click may have scrolled a phone's page
-        if game not in ("maze", "coach"):  # the others hold still while the page catches up
+        if game not in (
+            "maze",
+            "coach",
+            "whack",
+        ):  # the others hold still for the page
             self.page.wait_for_timeout(400)
         return Image.open(io.BytesIO(self.page.screenshot()))
 
@@ -88,8 +93,19 @@ def save(name, picture):
     print(f"{path.name}: {path.stat().st_size // 1024} KiB")
 
 
+def photograph_the_booth():
+    with (
+        Daemon("booth", "--seed", 7, "--set", "name=hall-east", *PLAIN) as daemon,
+        panel(daemon.socket) as url,
+        chromium() as browser,
+        opened(browser, url, muted=False, **DESK, device_scale_factor=1.25) as page,
+    ):
+        save("whack", Model(page, daemon).pose("whack"))
+
+
 def main():
     PICTURES.mkdir(exist_ok=True)
+    photograph_the_booth()
     flags = [word for setting in SETTINGS for word in ("--set", setting)]
     with (
         Daemon("funfair", "--seed", 7, *flags, *PLAIN) as daemon,

@@ -5,6 +5,7 @@ from coach_bot import CoachBot
 from mastermind_bot import MastermindBot, MastermindSoloBot
 from maze_bot import MazeBot
 from simon_bot import SimonBot, SimonClassicBot
+from whack_bot import WhackBot
 
 BOTS = {
     "maze": MazeBot,
@@ -14,4 +15,5 @@ BOTS = {
     "coach": CoachBot,
     "simon-classic": SimonClassicBot,
     "mastermind-solo": MastermindSoloBot,
+    "whack": WhackBot,
 }

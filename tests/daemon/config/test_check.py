@@ -244,6 +244,15 @@ def test_the_picture_puts_a_max7219_on_five_volts(tmp_path):
     assert texts[texts.index("2") - 1] == "mp3, digits"
 
 
+def test_the_picture_gives_a_strip_one_wire_and_a_coil_its_mosfet(tmp_path):
+    check("booth", "--picture", tmp_path / "wires.svg")
+    texts = [text.text for text in ElementTree.parse(tmp_path / "wires.svg").iterfind("{*}text")]
+
+    assert [text for text in texts if "glow" in text] == ["glow: DIN, through a 74AHCT125"]
+    assert texts[texts.index("35") - 1] == "bell's MOSFET gate"
+    assert not any("0x70" in text for text in texts)
+
+
 def test_a_simulated_part_has_no_wire(tmp_path):
     check("starter", "--picture", tmp_path / "wires.svg", "--set", "devices.digits.simulate=true")
 

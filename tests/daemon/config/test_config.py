@@ -14,8 +14,8 @@ from rig import CONFIGS
 
 RELEASED = CONFIGS.parent / "tests/released/38f4a8e/configs"
 MAZE = (RELEASED / "maze.toml").read_text()
-SIMON_WITHOUT_SELECT = re.sub(
-    r"(game|select) = .*|\[games.simon-classic\]", "", (CONFIGS / "simon.toml").read_text()
+SIMON_WITHOUT_BLUE = re.sub(
+    r"game = .*|blue = 23|\[games.simon-classic\]", "", (CONFIGS / "simon.toml").read_text()
 )
 WHOLE = CONFIGS / "funfair.toml"
 
@@ -53,10 +53,11 @@ def test_the_whole_cabinet_plays_everything():
     assert config.warnings == []
 
 
-def test_a_released_config_offers_the_games_that_it_did():
+def test_a_released_config_starts_as_it_did_and_has_a_new_game_last():
     setup = load_config(Source(RELEASED / "funfair.toml")).setup
     line_up = [name for name, game in setup.games.items() if game.on_select]
-    assert line_up == ["maze", "balloon", "mastermind", "simon", "coach"]
+    assert line_up == ["maze", "balloon", "mastermind", "simon", "coach", "whack"]
+    assert setup.first_game == "maze"
 
 
 @pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.toml")), ids=lambda path: path.stem)
@@ -156,7 +157,7 @@ def test_two_names_for_one_port_clash(load, tmp_path):
         ("#" * 300_000, "utf-8", "larger than 256 KiB"),
         ("a = " + "[" * 100_000, "utf-8", "not valid TOML"),
         ("", "utf-8", "has no settings"),
-        (SIMON_WITHOUT_SELECT, "utf-8", "simon needs what the wiring lacks: select button$"),
+        (SIMON_WITHOUT_BLUE, "utf-8", "simon needs what the wiring lacks: blue button$"),
     ],
     ids=["syntax", "twice", "utf-16", "large", "deep", "empty", "no game"],
 )

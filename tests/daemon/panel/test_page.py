@@ -83,6 +83,7 @@ def test_it_shows_what_the_chosen_game_uses_and_how_to_play_it(visitor, page, da
         "mastermind": {"#lcd", "#light"},
         "simon": {"#lcd", "#wheel"},
         "coach": {"#pond", "#sticks", "#shake"},
+        "whack": {"#lcd"},
     }
     for game in daemon.call("ListGames")["games"]:
         daemon.call("Select", game=game["name"])

@@ -1,0 +1,1 @@
+"""Whack-a-Mole: hit each button while it is lit."""
