@@ -2,6 +2,7 @@
 
 from itertools import count, product
 from random import Random
+from typing import get_args
 from unittest.mock import Mock
 
 import pytest
@@ -34,6 +35,12 @@ from funfair.games.simon import drawing as simon
 from funfair.games.simon.classic import SimonClassic
 from funfair.games.simon.game import Simon
 from funfair.games.simon.view import View as SimonView
+from funfair.games.whack import drawing as whack
+from funfair.games.whack import view as whacks
+from funfair.games.whack.game import Whack
+from funfair.games.whack.layout import Layout
+from funfair.games.whack.presenter import COARSE_LCD
+from funfair.games.whack.rules import Round
 
 from catalogue_support import catalogue_of, gaps_of
 from screen_support import LANGUAGES, SIZES, Proofreader, save_sheet
@@ -174,6 +181,19 @@ def masterminds_screens(size, say):
             yield from in_turns(mastermind.draw, size, view)
 
 
+def whacks_screens(size, say):
+    layout = Layout(Whack.Settings(), Wiring(frozenset(), frozenset(BUTTONS)))
+    ends = ((None, [0]), (9, [188]), (188, [9]), (9, [188, 88]), (9, [8, 9]), (9, [188, 188]))
+    for best, scores in ends:
+        round_ = Round(layout.shares(len(scores)), 0, 30, 1)
+        for lawn, score in zip(round_.lawns, scores, strict=True):
+            lawn.score, lawn.streak = score, score % 7
+        round_.step(27)
+        for state, age in product(get_args(whacks.State), (1.1, 1.3)):
+            whack.draw(canvas := Canvas(size), whacks.View(layout, state, age, round_, best), say)
+            yield canvas.image
+
+
 def lesson(game, size, say, devices):
     """It runs on a stage that skips from frame to frame, where a `Bench` would draw them all."""
     screen, frames, pictures = "lcd" if size == LCD_SIZE else "matrix", [], []
@@ -200,6 +220,7 @@ GAMES = {
         [(Mastermind, ()), (MastermindSolo, ["touch"])],
         (*SIZES, LCD_SIZE),
     ),
+    "whack": (whacks_screens, [(Whack, ())], (*SIZES, COARSE_LCD)),
 }
 
 
@@ -233,7 +254,7 @@ def test_the_digits_can_show_their_texts(language):
         for entry in po_files.read(catalogue_of(name, language), language)
         if any("seven-segment" in comment for comment in entry.user_comments)
     ]
-    assert len(entries) == 13
+    assert len(entries) == 15
     for entry in entries:
         shown = segments.decode(segments.encode(entry.string.format(player=1), language))
         assert shown.count("?") == entry.id.count("?"), entry.string

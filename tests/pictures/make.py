@@ -64,11 +64,7 @@ class Model(Visitor):
             raise SystemExit(f"{game} never got far enough for its picture")
         self.page.mouse.move(0, 0)
         self.page.evaluate("stage.scrollIntoView()")  # a click may have scrolled a phone's page
-        if game not in (
-            "maze",
-            "coach",
-            "whack",
-        ):  # the others hold still for the page
+        if game not in ("maze", "coach", "whack"):  # the others hold still for the page
             self.page.wait_for_timeout(400)
         return Image.open(io.BytesIO(self.page.screenshot()))
 

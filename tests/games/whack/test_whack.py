@@ -1,27 +1,20 @@
 """Whack-a-Mole on a bench."""
 
 import itertools
-from typing import get_args
 
 import msgspec
 import pytest
 from PIL import ImageStat
 
-from funfair.games.kit import Canvas, Press, Release, colours
+from funfair.games.kit import Press, Release, colours
 from funfair.games.kit.testing import Bench
-from funfair.games.whack import drawing, tracks
+from funfair.games.whack import tracks
 from funfair.games.whack.game import Whack
-from funfair.games.whack.presenter import COARSE_LCD
-from funfair.games.whack.rules import Round
-from funfair.games.whack.view import State, View
 
-from screen_support import LANGUAGES, SIZES, Proofreader, save_sheet
 from whack_bot import STEP_SECONDS, WhackBot
 
 COLOURS = ("red", "green", "yellow", "blue")
 BOOTH = {"leds": "leds", "mp3": "mp3", "bell": "coil", "flap": "servo", "glow": "strip"}
-# The best score so far, and those of the players.
-RESULTS = ((None, [0]), (9, [188]), (188, [9]), (9, [188, 88]), (9, [8, 9]), (9, [188, 188]))
 
 
 def moles(count):
@@ -195,26 +188,3 @@ def test_nothing_large_flashes_more_than_three_times_a_second(players):
         lamps = [255 * (hole in stall.last("leds")) for hole in moles(4)]
         frames.append([ImageStat.Stat(stall.picture().convert("L")).mean[0], *tenths, *lamps])
     assert 1 <= max(map(most_flashes_in_a_second, zip(*frames, strict=True))) <= 3
-
-
-@pytest.mark.parametrize("size", [*SIZES, COARSE_LCD])
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_every_screen_can_be_read(language, size):
-    pictures = {}
-    with Proofreader() as proof:
-        stall = Stall(moles(9), ("matrix", "digits"), matrix_size=size, language=language)
-        layout, say = stall.game.layout, stall.game.stage.say
-        for best, scores in RESULTS:
-            round_ = Round(layout.shares(len(scores)), 0, 30, 1)
-            for lawn, score in zip(round_.lawns, scores, strict=True):
-                lawn.score, lawn.streak = score, score % 7
-            round_.step(27)
-            for state, age in itertools.product(get_args(State), (1.1, 1.3)):
-                drawing.draw(canvas := Canvas(size), View(layout, state, age, round_, best), say)
-                pictures[f"{state} {scores}"] = canvas.image
-        stall.show_help()
-        for step in range(4):
-            stall.wait(1.9)
-            pictures[f"help {step}"] = stall.picture()
-    save_sheet(f"whack-{language}-{size[0]}x{size[1]}", pictures, across=12)
-    assert proof.faults == []
