@@ -14,6 +14,7 @@ from funfair.daemon.card import layout
 from funfair.daemon.card.layout import CONFIG, GAMES, CardError
 
 SOUNDS = "sounds"
+LANGUAGES = "languages"
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 _LONGEST_VALUE_LINES = 100
 _OURS = (layout.PRODUCT, layout.README.lower(), layout.REPORT, layout.BACKUP, layout.COPIES)
@@ -135,7 +136,7 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _why_not_taken(name: str) -> str | None:
     lower = name.lower()
-    if lower.endswith((".toml.txt", ".py.txt", ".toml.rtf")):
+    if lower.endswith((".toml.txt", ".py.txt", ".po.txt", ".toml.rtf")):
         return (
             f"{name} is not used, because your editor added {name[-4:]} to its name; "
             f"rename it to {PurePosixPath(name).stem}, with file name extensions shown"
@@ -149,6 +150,8 @@ def _usual_spelling(name: str) -> str:
     top, slash, rest = name.partition("/")
     if top.lower() in (CONFIG, SOUNDS):
         return name.lower()
+    if top.lower() == LANGUAGES:
+        return LANGUAGES + slash + rest
     if top.lower() == GAMES:
         return GAMES + slash + re.sub(r"(?i)\.py$", ".py", rest)
     return name

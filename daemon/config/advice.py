@@ -1,6 +1,7 @@
 """What is valid in a config, but may not be what its owner wants: for `check` and the doctor."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 
 from funfair.daemon.config import wiring
@@ -18,7 +19,7 @@ def advice(config: Config) -> Iterator[str]:
 
         yield from coins.advice(config.top.credits.button, config.devices["buttons"])
     yield from _undrawable_text(config)
-    yield from _undrawable_translations(config)
+    yield from _owners_translations(config)
     yield from _pictures_elsewhere(config)
 
 
@@ -52,14 +53,17 @@ def _pictures_elsewhere(config: Config) -> Iterator[str]:
             )
 
 
-def _undrawable_translations(config: Config) -> Iterator[str]:
-    for language in config.top.language_codes:
-        for path in sorted(config.languages_folder.glob("*.po")):
-            if path.stem.rpartition(".")[2] in (language, language.partition("_")[0]):
-                from funfair.daemon.tools.translations import undrawable
+def _owners_translations(config: Config) -> Iterator[str]:
+    games = "|".join(map(re.escape, config.setup.games))
+    usual = re.compile(rf"(?:(?:{games})\.)?([a-z]{{2,3}}(?:_[A-Z0-9]+)?)\.po")
+    for path in sorted(config.languages_folder.glob("[!.]*")):
+        if match := usual.fullmatch(path.name):
+            from funfair.games.engine.catalogues import undrawable
 
-                with contextlib.suppress(OSError, ValueError):  # it is among the warnings
-                    yield from (f"{path}: {each}" for each in undrawable(path, language))
+            with contextlib.suppress(OSError, ValueError):  # loading the config warns of that
+                yield from (f"{path}: {each}" for each in undrawable(path, match[1]))
+        elif path.suffix != ".mo":  # Poedit leaves those
+            yield f"{path}: is not used; a translation has a name such as de.po or maze.de.po"
 
 
 def _undrawable_text(config: Config) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import glob
 import re
 import sys
 import types
@@ -80,7 +81,9 @@ class GameFile(NamedTuple):
         """Its text, since two saves can have one time and size; and the files that it uses."""
         texts = [_text(path) for path in (self.path, *self.helpers())]
         seen: list[object] = [self.path, *texts]
-        for name in NAMED_FILE.findall("\n".join(texts)):
+        patterns = (f"{glob.escape(self.path.stem)}.*.po", "languages/*.po")
+        catalogues = [path for each in patterns for path in sorted(self.path.parent.glob(each))]
+        for name in (*NAMED_FILE.findall("\n".join(texts)), *catalogues):
             with contextlib.suppress(OSError, ValueError):
                 status = (self.path.parent / name).stat()
                 seen.append((name, status.st_mtime_ns, status.st_size))

@@ -8,7 +8,7 @@ from pathlib import Path
 from babel.messages import Catalog, pofile
 
 from funfair.games.engine import po_files
-from funfair.games.kit import SMALL
+from funfair.games.engine.catalogues import undrawable
 
 Message = str | tuple[str, str]
 """A plural is a pair."""
@@ -84,11 +84,3 @@ def gaps(path: Path, language: str, messages: Iterable[Message]) -> Iterator[str
         if entry is None or entry.fuzzy or not all(po_files.forms(entry.string)[:2]):
             yield f'"{po_files.forms(message)[0]}" has no translation'
     yield from undrawable(path, language)
-
-
-def undrawable(path: Path, language: str) -> Iterator[str]:
-    """A sign that the English has too is taken to be for the page, which can show any."""
-    for entry in po_files.read(path, language):
-        english, text = ("".join(po_files.forms(each)) for each in (entry.id, entry.string))
-        if english and (missing := [each for each in SMALL.missing(text) if each not in english]):
-            yield f"line {entry.lineno}: the screens cannot draw {' '.join(missing)}"

@@ -6,11 +6,11 @@ This is the only part of the engine that reads files. It does so before any play
 import gettext
 import io
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from funfair.games.kit import Game, Translator
+from funfair.games.kit import SMALL, Game, Translator
 
 FOLDER = "languages"
 CABINETS = Path(__file__).with_name(FOLDER)
@@ -46,13 +46,21 @@ class Catalogues:
         codes = dict.fromkeys((language, language.partition("_")[0]))
         prefixes.append((CABINETS, ""))
         paths = (folder / f"{prefix}{code}.po" for code in codes for folder, prefix in prefixes)
-        return [path for path in dict.fromkeys(paths) if path.is_file()]
+        return [path for path in dict.fromkeys(paths) if self._exists(path)]
 
     def translator(
         self, language: str, game: type[Game[Any]] | None = None, name: str = ""
     ) -> Translator:
         chain = [self._catalogue(path, language) for path in self.files(language, game, name)]
         return Translator(language, lambda message, count: _look_up(chain, message, count))
+
+    def _exists(self, path: Path) -> bool:
+        try:
+            return path.is_file()
+        except OSError as error:
+            if (mistake := f"{path.parent}: cannot be read: {error.strerror}") not in self.mistakes:
+                self.mistakes.append(mistake)
+            return False
 
     def _catalogue(self, path: Path, language: str) -> gettext.NullTranslations:
         if path not in self._read:
@@ -67,6 +75,16 @@ class Catalogues:
             self.mistakes += (f"{path}: {mistake}" for mistake in mistakes)
             self._read[path] = catalogue
         return self._read[path]
+
+
+def undrawable(path: Path, language: str) -> Iterator[str]:
+    """A sign that the English has too is taken to be for the page, which can show any."""
+    from funfair.games.engine import po_files
+
+    for entry in po_files.read(path, language):
+        english, text = ("".join(po_files.forms(each)) for each in (entry.id, entry.string))
+        if english and (missing := [each for each in SMALL.missing(text) if each not in english]):
+            yield f"line {entry.lineno}: the screens cannot draw {' '.join(missing)}"
 
 
 def _compiled(path: Path, language: str) -> tuple[bytes, list[str]]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from babel.messages import Catalog, Message, mofile, pofile
 
 LARGEST_FILE_MB = 2
+SPARE_CHARACTERS = 200  # beyond twice the English. The digits would refuse a far longer text
 
 
 def read(path: Path, language: str) -> Catalog:
@@ -55,6 +56,8 @@ def forms(text: str | tuple[str, ...] | list[str] | None) -> list[str]:
 
 def _mistakes(message: Message) -> Iterator[str]:
     english = forms(message.id)[-1]
+    if max(map(len, forms(message.string)), default=0) > 2 * len(english) + SPARE_CHARACTERS:
+        yield f'the translation of "{english}" is far too long'
     try:
         given = _placeholders(english)
     except ValueError:  # a lone brace, in a message that is never filled in

@@ -169,6 +169,14 @@ def test_a_bad_correction_is_named_and_the_cabinets_own_words_stand_in(tmp_path)
     assert any("de.po: line 4: the screens cannot draw ★" in each for each in advice(loaded))
 
 
+@pytest.mark.parametrize("name", ["de.po.txt", "german.po", "tyo.de.po"])
+def test_a_file_that_is_wrongly_named_is_pointed_out(tmp_path, name):
+    path = config(tmp_path, de="", **{"toy.de": ""})
+    (tmp_path / "languages" / name).touch()
+    (note,) = (each for each in advice(load_config(Source(path))) if "is not used" in each)
+    assert name in note
+
+
 @pytest.mark.parametrize(
     ("languages", "cause"),
     [

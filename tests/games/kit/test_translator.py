@@ -73,6 +73,7 @@ def test_two_benches_differ_in_language_and_agree_on_the_outcome(pong, tmp_path,
         ("étape {level:s}", "has {level:s}"),
         ("étape {}", "has {}"),
         ("étape", "lacks {level}"),
+        pytest.param("{level}" + "e" * 1000, "far too long", id="long"),
         ("étape {level", "a brace with no partner"),
     ],
 )
