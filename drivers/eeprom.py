@@ -1,4 +1,4 @@
-"""A 24LC32 or larger EEPROM, which keeps the best results. docs/eeprom.md has the format."""
+"""A 24LC32 or larger EEPROM, for the best results. docs/devices/eeprom.md has the format."""
 
 import struct
 import zlib

@@ -75,5 +75,5 @@ def _undrawable_text(config: Config) -> Iterator[str]:
         if missing := SMALL.missing(text):  # the large font has the same characters
             yield (
                 f"{where}: the screens cannot draw {' '.join(missing)}; "
-                "docs/letters.md lists what they can"
+                "docs/languages.md#letters lists what they can"
             )

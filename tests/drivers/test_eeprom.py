@@ -14,7 +14,7 @@ NEW = {"mastermind": 4, "maze": 1350, "simon": 21, "tête-à-tête": -3}
 
 
 def record(body, serial=1, version=1):
-    """As docs/eeprom.md gives it."""
+    """As docs/devices/eeprom.md gives it."""
     data = b"FFHS" + struct.pack(">BIH", version, serial, len(body)) + body
     return data + zlib.crc32(data).to_bytes(4)
 
