@@ -12,10 +12,10 @@ from typing import Any
 
 from funfair.daemon.card import layout
 from funfair.daemon.card.layout import CONFIG, GAMES, CardError
+from funfair.daemon.paths import PICTURES
 
 SOUNDS = "sounds"
 LANGUAGES = "languages"
-PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 _LONGEST_VALUE_LINES = 100
 _OURS = (layout.PRODUCT, layout.README.lower(), layout.REPORT, layout.BACKUP, layout.COPIES)
 # What file managers and editors leave behind, and our own files while they are being written.

@@ -4,7 +4,6 @@ import contextlib
 import copy
 import functools
 import pkgutil
-import re
 import zlib
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from funfair.daemon.config.game_checks import LAST_TRACK, check_game, game_in
 from funfair.daemon.runaway import CALL_SECONDS, IMPORT_SECONDS, watched
+from funfair.games.core.checks import NAME
 from funfair.games.core.sound_files import SoundFile
 from funfair.games.engine.blame import blame
 from funfair.games.kit import Game, Track
@@ -143,7 +143,7 @@ def check_name(name: str) -> None:
     """Raises `ValueError` unless somebody's own game can have it."""
     if name in BUILT_IN:
         raise ValueError(f"one of Funfair's own games is called {name}")
-    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,31}", name):
+    if not NAME.fullmatch(name):
         raise ValueError(
             "a name is up to 32 letters, digits, hyphens and underscores, and begins with a letter"
         )

@@ -2,7 +2,6 @@
 
 import contextlib
 import pkgutil
-import re
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
@@ -14,9 +13,9 @@ from funfair.drivers.buses.errors import SettingError
 from funfair.drivers.core.driver import Driver
 from funfair.drivers.core.load import Load
 from funfair.drivers.core.settings import DeviceSettings
-from funfair.games.core.checks import nearest, suggest
+from funfair.games.core.checks import NAME, nearest, suggest
 from funfair.games.core.ports import DeviceKind, LoadPort
-from funfair.games.engine.kinds import BUILT_IN, plug_ins
+from funfair.games.engine.kinds import BUILT_IN, ONLY_ONE, plug_ins
 
 
 class Devices(NamedTuple):
@@ -122,11 +121,11 @@ def _type_of(name: str, written: object) -> str:
         )
     type_name = choose(wanted, known, f"{key}.type", "type of device")
     if type_name != name:
-        if type_name in BUILT_IN and BUILT_IN[type_name].only_one:
+        if type_name in ONLY_ONE:
             raise ConfigError.at(key, f"a cabinet has one {type_name}: [devices.{type_name}]")
         if name in BUILT_IN:
             raise ConfigError.at(key, f"{name} is another type of device; choose another name")
-        if not re.fullmatch(r"[a-z][a-z0-9_-]{0,31}", name):
+        if not NAME.fullmatch(name):
             raise ConfigError.at(key, "a name is up to 32 letters, digits, hyphens and underscores")
     return type_name
 

@@ -10,9 +10,7 @@ from PIL import Image
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.control.varlink import Feed, Parameters
 from funfair.daemon.logs import Entry
-from funfair.games.engine.kinds import BUILT_IN
-
-_KNOWN_BY_NAME = {name for name, kind in BUILT_IN.items() if kind.only_one}
+from funfair.games.engine.kinds import ONLY_ONE
 
 
 class PngCache:
@@ -79,7 +77,7 @@ class OutputFeed(Feed):
                 view = {"png": self._pngs.png(name, picture)}
             elif model and not driver.serves_others:
                 view = {**(view if isinstance(view, dict) else {}), **model.get()}
-            if isinstance(view, dict) and (kind := wiring.type_of(name)) not in _KNOWN_BY_NAME:
+            if isinstance(view, dict) and (kind := wiring.type_of(name)) not in ONLY_ONE:
                 view = {**view, "type": kind}
             if view is not None and view != self._told.get(name):
                 self._told[name] = changed[name] = view

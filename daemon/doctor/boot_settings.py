@@ -1,6 +1,5 @@
 """The lines of config.txt and cmdline.txt that a wiring needs, and putting them there."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from funfair.daemon.doctor import overlays
 from funfair.daemon.doctor.config_txt import Board, Line, assignments, in_force, read_lines
 from funfair.daemon.doctor.problem import Doubt, Problem
 from funfair.daemon.doctor.requirements import UART_PINS, Requirements
+from funfair.daemon.storage.files import replace_file
 from funfair.drivers.buses.spi import LARGEST_MESSAGE
 from funfair.drivers.core.settings import SPI_CHIP_SELECTS
 
@@ -282,15 +282,6 @@ def _replace(path: Path, text: str) -> Path:
     """A Pi does not boot from half a file, so the new one is whole before it takes the name."""
     backups = (path.with_name(f"{path.name}.funfair-{number}") for number in count(1))
     backup = next(candidate for candidate in backups if not candidate.exists())
-    _write_through(backup, path.read_bytes())
-    draft = path.with_name(f"{path.name}.new")
-    _write_through(draft, text.encode("latin-1"))
-    draft.replace(path)
+    replace_file(backup, path.read_bytes())
+    replace_file(path, text.encode("latin-1"))
     return backup
-
-
-def _write_through(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())

@@ -2,13 +2,15 @@
 
 import re
 
+from funfair.games.core.checks import NAME
+
 # Position on the 40-pin header, by BCM number.
 HEADER = (27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15,
           16, 18, 22, 37, 13)  # fmt: skip
 CHIP_PINS = 16  # an MCP23017 and a PCA9685 have as many
 OWN_CHIP = "*"  # stands for its own name, in a claim that a chip makes of one of its pins
 
-_NAME = re.compile(r"(gpio|bcm|board|[a-z][a-z0-9_-]{0,31}\.|)\s*([0-9]{1,3})", re.IGNORECASE)
+_PIN = re.compile(rf"(gpio|bcm|board|{NAME.pattern}\.|)\s*([0-9]{{1,3}})", re.IGNORECASE)
 
 
 class Pin:
@@ -22,7 +24,7 @@ class Pin:
 
     @classmethod
     def parse(cls, written: object) -> "Pin":
-        match = _NAME.fullmatch(str(written).strip())
+        match = _PIN.fullmatch(str(written).strip())
         if not match:
             raise ValueError(
                 f'{written!r:.60} is not a pin; write 7, "GPIO7", "BCM7", "BOARD26" or "expander.0"'

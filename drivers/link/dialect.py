@@ -12,7 +12,8 @@ from funfair.drivers.link.packets import (
     Packet,
     with_token,
 )
-from funfair.games.core.messages import MESSAGE_BYTES, NAME, Messages, Vocabulary, width
+from funfair.games.core.checks import NAME
+from funfair.games.core.messages import MESSAGE_BYTES, Messages, Vocabulary, width
 
 INTRODUCTIONS_KEPT = 4  # a late packet of an earlier game must not push out the present one's
 

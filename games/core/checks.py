@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable
 
 from funfair.games.core.events import BUTTONS
 
+NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
+"""The rule for the name of a game, a device, a type of device or a message."""
 _SIMILAR_ENOUGH = 0.7
 
 

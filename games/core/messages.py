@@ -1,13 +1,13 @@
 """What a game may say to another cabinet. The kit and the link's driver both check it here."""
 
-import re
 from collections.abc import Mapping, Sequence
+
+from funfair.games.core.checks import NAME
 
 Messages = Mapping[str, Sequence[range]]
 
 MOST_MESSAGES = 16
 MESSAGE_BYTES = 4
-NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
 ANOTHER_VERSION = "another version"
 """What a peer is said to wait for, if its game has our name and other messages."""
 

@@ -1,7 +1,6 @@
 """The one registry of the types of device: Funfair's own, and those of other packages."""
 
 import functools
-import re
 from collections.abc import Iterable, Mapping
 from importlib.metadata import entry_points
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 
 from funfair.games import kit
+from funfair.games.core.checks import NAME
 from funfair.games.core.events import Event, StoredBests, tag_of
 from funfair.games.core.ports import DeviceKind, Port
 from funfair.games.kit import air, boats, booth, peer
@@ -90,6 +90,8 @@ BUILT_IN = {
     "network": _own("link.udp_link:UdpLink", peer.Peer, peer.WaitingOnNetwork, *_MATCH),
     "radio": _own("radio.xbee:Xbee", boats.Radio, *_FLEET),
 }
+ONLY_ONE = frozenset(name for name, kind in BUILT_IN.items() if kind.only_one)
+"""The types of which a cabinet has at most one device, which is named after its type."""
 
 
 class PlugIns(NamedTuple):
@@ -139,7 +141,7 @@ def _is_built_in(event: type[Event]) -> bool:
 
 
 def _checked(name: str, kind: object) -> DeviceKind:
-    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,31}", name):
+    if not NAME.fullmatch(name):
         raise ValueError("its name is not up to 32 letters, digits, hyphens and underscores")
     if not isinstance(kind, DeviceKind):
         raise TypeError("it is not a DeviceKind")

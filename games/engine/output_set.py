@@ -12,7 +12,7 @@ from PIL import Image
 from funfair.games.core.checks import one_of
 from funfair.games.core.ports import Display, Port
 from funfair.games.engine.glow import Glow
-from funfair.games.engine.kinds import BUILT_IN, kind_named
+from funfair.games.engine.kinds import BUILT_IN, ONLY_ONE, kind_named
 from funfair.games.kit import LCD_SIZE, Mp3, Wiring
 from funfair.games.kit.colours import OF_BUTTON
 
@@ -80,8 +80,7 @@ class OutputSet:
 
     def device(self, name: str, kind: type[Port] = Port) -> Any:
         if name not in self.ports:
-            usual = [each for each, described in BUILT_IN.items() if described.only_one]
-            one_of(name, {*usual, *self._wiring.devices, *self.declared}, "a device")
+            one_of(name, {*ONLY_ONE, *self._wiring.devices, *self.declared}, "a device")
             self.ports[name] = (port_of(name, self._wiring) or kind)._joined(name, self)
         if not isinstance(port := self.ports[name], kind):
             raise TypeError(f"{name} is a {type(port).__name__}, not a {kind.__name__}")
