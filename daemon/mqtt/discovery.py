@@ -78,6 +78,7 @@ def describe(
             "number", "volume", "value_json.volume", min=0, max=LOUDEST, icon="mdi:volume-high"
         ),
         "open": control("switch", "open", "'ON' if value_json.open else 'OFF'", icon="mdi:store"),
+        "opens_at": reading("sensor", "Opens at", "value_json.opens_at", device_class="timestamp"),
         "stop": entity("button", "Stop", command_topic=topics["set/stop"], icon="mdi:stop"),
     }
     if state.credits is not None:

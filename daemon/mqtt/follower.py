@@ -54,6 +54,7 @@ class Follower:
         problems = dict.fromkeys((*own_problems, *troubles(status)))  # the status repeats our own
         return State(
             **{key: status[key] for key in same},
+            opens_at=status.get("opens_at"),
             credits=status.get("credits"),
             coins=status.get("coins"),
             language=status.get("language", "en"),

@@ -43,6 +43,7 @@ class State(Message):
     plays_today: Whole
     problems: Annotated[list[str], Meta(max_length=MOST_PROBLEMS)]
     bests: Annotated[dict[str, Whole | None], Meta(max_length=MOST_GAMES)]
+    opens_at: Annotated[str, Meta(pattern=r"^[0-9TZ:-]{20}\Z")] | None = None
     credits: Whole | None = None
     coins: Whole | None = None
     language: Annotated[str, Meta(pattern=r"^\w{2,8}$")] = "en"

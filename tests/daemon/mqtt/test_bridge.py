@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from datetime import date
 
 import pytest
 
@@ -208,6 +209,17 @@ def test_home_assistant_has_the_credits_only_while_the_cabinet_takes_coins(venue
     rename(hall, "hall")  # to a config with no credits
     venue.until(lambda: told()[-1] is None)
     assert told()[-2] == {"platform": "sensor"}
+
+
+def test_home_assistant_is_told_when_a_closed_cabinet_opens_again(venue):
+    hall, staff = venue.add("hall"), venue.listen()
+    assert venue.cabinet("hall")["opens_at"] is None
+    hall.rig.cabinet.overrule_hours(False, date(2199, 1, 6))
+    assert venue.until(lambda: venue.cabinet("hall")["opens_at"]) == hall.rig.status["opens_at"]
+    told = venue.until(lambda: staff.on("homeassistant/device/funfair/hall/config"))
+    sensor = json.loads(told[0])["components"]["opens_at"]
+    assert sensor["device_class"] == "timestamp"
+    assert sensor["value_template"] == "{{ value_json.opens_at }}"
 
 
 def test_home_assistant_can_choose_the_language(venue, tmp_path):
