@@ -38,7 +38,7 @@ def backup(file: Path, state_dir: Path | None, config: Path | None, socket: Path
         state_dir = state_dir or _usual_state_dir()
         if config is None and _usual_config(state_dir).exists():
             config = _usual_config(state_dir)
-        names, notes = write_backup(file, config, state_dir)
+        names, notes, _ = write_backup(file, config, state_dir)
     click.echo(f"Wrote {file}, with {', '.join(names)}, from {state_dir}.")
     _warn(notes)
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
-from funfair.daemon.cli import export
 from funfair.daemon.cli.options import with_client
 from funfair.daemon.cli.printing import print_table
 from funfair.daemon.cli.status import json_option
+from funfair.daemon.client import export
 from funfair.daemon.client.blocking import Client
 from funfair.daemon.escaping import printable
 from funfair.daemon.storage.scores.plays import Period, count_plays

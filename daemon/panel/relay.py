@@ -16,16 +16,12 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from funfair.daemon.client.line import complaint, connect
-from funfair.drivers.card_reader import EMPTY
+from funfair.daemon.control import varlink
+from funfair.daemon.control.stops import HANDS_OFF, sets_going
 
 MOST_WAITING_CALLS = 64
+STOP_SECONDS = 15.0
 SETTLE_SECONDS = 0.25  # a simulated press reaches the game only when it has been debounced
-HANDS_OFF: dict[str, dict[str, Any]] = {
-    "accelerometer": {"x": 0, "y": 0, "z": 1},
-    "card_reader": {"code": EMPTY},
-    "sticks": {"speed": 0, "turn": 0, "aux": 0},
-    "touch": {},
-}
 
 
 class Call(msgspec.Struct, forbid_unknown_fields=True):
@@ -42,27 +38,30 @@ class Call(msgspec.Struct, forbid_unknown_fields=True):
         "control.Hold",
         "control.SetVolume",
         "control.SetLanguage",
+        "control.Open",
+        "control.Close",
+        "control.AddCredits",
         "sim.Set",
         "sim.Fault",
     ]
     parameters: dict[str, Any] = {}
 
-    @property
-    def plays(self) -> bool:
-        """It could begin a play or make a move in one, so a stop cancels it. Letting go is not."""
-        device, value = str(self.parameters.get("device")), self.parameters.get("value")
-        match self.method:
-            case "sim.Set" if device == "buttons" and isinstance(value, dict):
-                return any(value.values())
-            case "sim.Set":
-                return value != HANDS_OFF.get(device)
-            case "control.Hold":
-                return self.parameters.get("action") == "press"
-        return self.method in ("control.Select", "control.Press")
-
 
 class DroppedError(Exception):
     """The text is for the page."""
+
+
+async def stop_alone(socket: Path) -> dict[str, Any]:
+    """For a page that has no WebSocket, such as one too many."""
+    try:
+        async with asyncio.timeout(STOP_SECONDS), connect(socket) as line:
+            return _for_the_page(await line.call("control.Stop", {}))
+    except OSError:
+        return {"error": f"No daemon answers on {socket}."}
+
+
+def _for_the_page(reply: dict[str, Any]) -> dict[str, Any]:
+    return {"result": reply["parameters"], "error": complaint(reply)}
 
 
 class Relay:
@@ -131,12 +130,13 @@ class Relay:
                 call, stops = await self._waiting.get()
                 while self._stopping is not None and not self._stopping.done():
                     await self._stopping
-                if call.plays and stops != self._stops:
+                plays = sets_going(varlink.Call(f"org.funfair.{call.method}", call.parameters))
+                if plays and stops != self._stops:
                     await self._page.send_json({"id": call.id})
                     continue
                 self._note_what_is_held(call)
                 async with self._calling:
-                    if call.plays:
+                    if plays:
                         self._settled_at = math.inf
                     reply = await line.call(call.method, call.parameters)
                     self._settled_at = min(self._settled_at, time.monotonic() + SETTLE_SECONDS)
@@ -154,8 +154,7 @@ class Relay:
         await self._answer(call, reply)
 
     async def _answer(self, call: Call, reply: dict[str, Any]) -> None:
-        answer = {"id": call.id, "result": reply["parameters"], "error": complaint(reply)}
-        await self._page.send_json(answer)
+        await self._page.send_json({"id": call.id, **_for_the_page(reply)})
 
     def _note_what_is_held(self, call: Call) -> None:
         device, value = str(call.parameters.get("device")), call.parameters.get("value")

@@ -11,9 +11,10 @@ from aiohttp import web
 from funfair.daemon.client.blocking import find_socket
 from funfair.daemon.panel import files, words
 from funfair.daemon.panel.address import Door
+from funfair.daemon.panel.downloads import Downloads
 from funfair.daemon.panel.gate import add_headers, gate
 from funfair.daemon.panel.props import props
-from funfair.daemon.panel.relay import Relay
+from funfair.daemon.panel.relay import Relay, stop_alone
 
 MOST_PAGES = 8  # each takes three of the daemon's 64 connections
 LARGEST_CALL = 4096
@@ -27,6 +28,7 @@ class Panel:
         self._socket = socket
         self._name = name
         self._pages: set[web.WebSocketResponse] = set()
+        self._downloads = Downloads()
 
     @contextlib.asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
@@ -35,6 +37,9 @@ class Panel:
         app.router.add_get("/props.json", self._props)
         app.router.add_get("/words.json", self._words)
         app.router.add_get("/tracks/{number:[0-9]{1,10}}.wav", self._track)
+        # A browser says which site a POST comes from, so no other site's link can set these off.
+        app.router.add_post("/stop", self._stop)
+        app.router.add_post("/download/{what:scores|backup}", self._download)
         app.router.add_get("/{name:.*}", files.page_file)
         app.on_response_prepare.append(add_headers)
         app.on_shutdown.append(self._drop_pages)
@@ -58,6 +63,12 @@ class Panel:
 
     async def _track(self, request: web.Request) -> web.Response:
         return await files.track_file(find_socket(self._socket), int(request.match_info["number"]))
+
+    async def _stop(self, _request: web.Request) -> web.Response:
+        return web.json_response(await stop_alone(find_socket(self._socket)))
+
+    async def _download(self, request: web.Request) -> web.StreamResponse:
+        return await self._downloads.send(request, find_socket(self._socket))
 
     async def _live(self, request: web.Request) -> web.WebSocketResponse:
         page = web.WebSocketResponse(

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import msgspec
 
 from funfair.daemon import VERSION
+from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.storage.contents import (
     CALIBRATION,
     RECORDINGS,
@@ -25,6 +26,7 @@ from funfair.daemon.storage.contents import (
     top_name,
 )
 from funfair.daemon.storage.files import move_into_place, scratch_folder
+from funfair.daemon.storage.redaction import redact
 from funfair.daemon.storage.replacement import is_unfinished
 from funfair.daemon.storage.scores import database
 from funfair.daemon.storage.scores.plays import count_plays
@@ -35,6 +37,7 @@ FORMAT_VERSION = 2  # 1 held neither recordings nor games.txt
 MANIFEST = "backup.json"
 LARGEST_BYTES = 4 * 2**30
 LARGEST_MANIFEST_BYTES = 2**20
+MOST_NOTES = 100
 
 _PAGES_AT_ONCE = 1024  # between two lots, the daemon can save a play
 # What the zipfile module raises, depending on which byte is wrong.
@@ -57,15 +60,24 @@ class _AnyState(msgspec.Struct):
 class _Manifest(_Header):
     funfair: str
     files: list[str]
+    notes: list[str] = []
+    """What whoever restores it must be told."""
 
 
 class Written(NamedTuple):
     names: list[str]
     notes: list[str]
+    incomplete: list[str]
+    """The files that it lacks, in whole or in part."""
 
 
-def write_backup(target: Path, config: Path | None, state_dir: Path) -> Written:
-    """An earlier backup stays until the new one is whole, and for good if it holds more."""
+def write_backup(
+    target: Path, config: Path | None, state_dir: Path, redacted: bool = False
+) -> Written:
+    """An earlier backup stays until the new one is whole, and for good if it holds more.
+
+    One that is `redacted` has no passwords, tokens or recordings.
+    """
     if not target.parent.is_dir():
         raise BackupError(f"there is no folder {target.parent}")
     if is_unfinished(state_dir):
@@ -75,7 +87,8 @@ def write_backup(target: Path, config: Path | None, state_dir: Path) -> Written:
         raise BackupError(f"there is nothing to back up in {state_dir}; try --state-dir")
     if not config:
         notes.append("it holds no config; name one with --config")
-    for name in pictures_left_out(config, sources.values()) if config else ():
+    incomplete = pictures_left_out(config, sources.values()) if config else []
+    for name in incomplete:
         notes.append(f"it lacks {name}; put that beside the config, or in pictures/ there")
     too_large = f"a backup holds {LARGEST_BYTES // 2**30} GiB at most"
     if _size(sources) > LARGEST_BYTES:
@@ -84,13 +97,20 @@ def write_backup(target: Path, config: Path | None, state_dir: Path) -> Written:
     if _size(sources) > LARGEST_BYTES:
         raise BackupError(too_large)
     with scratch_folder(target.parent) as folder:
+        for_restorer: list[str] = []
+        if redacted:
+            try:
+                sources, withheld, for_restorer = redact(sources, folder)
+            except ConfigError as error:  # its text quotes the config, so it is not passed on
+                raise BackupError(f"{config} cannot be read; `funfair check` says why") from error
+            incomplete += withheld
         if SCORES in sources:
             sources[SCORES] = _copy_scores(sources[SCORES], folder / SCORES)
         if target.exists() and not (target.is_file() and target.stat().st_size == 0):
             _check_nothing_is_lost(target, sources, folder / "earlier")
-        names = _pack(sources, folder / "draft")
+        names = _pack(sources, folder / "draft", for_restorer[:MOST_NOTES])
         move_into_place(folder / "draft", target)
-    return Written(list(dict.fromkeys(map(top_name, names))), notes)
+    return Written(list(dict.fromkeys(map(top_name, names))), notes, incomplete)
 
 
 def unpack_backup(file: Path, folder: Path) -> dict[str, Part]:
@@ -108,6 +128,15 @@ def unpack_backup(file: Path, folder: Path) -> dict[str, Part]:
     return {top_name(name): part for name in members if (part := part_of(name))}
 
 
+def notes_in(file: Path) -> list[str]:
+    """For a backup that `unpack_backup` has found good."""
+    with (
+        zipfile.ZipFile(file) as archive,
+        archive.open(_members_by_name(archive)[MANIFEST]) as text,
+    ):
+        return msgspec.json.decode(text.read(LARGEST_MANIFEST_BYTES), type=_Manifest).notes
+
+
 def _size(sources: dict[str, Path]) -> int:
     total = 0
     for path in sources.values():
@@ -116,7 +145,7 @@ def _size(sources: dict[str, Path]) -> int:
     return total
 
 
-def _pack(sources: dict[str, Path], file: Path) -> list[str]:
+def _pack(sources: dict[str, Path], file: Path, notes: list[str]) -> list[str]:
     # A Pi whose clock has not been set may date a file before 1980, which ZIP cannot.
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, path in sources.items():
@@ -125,7 +154,7 @@ def _pack(sources: dict[str, Path], file: Path) -> list[str]:
             except FileNotFoundError:
                 if top_name(name) != RECORDINGS:  # the daemon deletes the oldest of those
                     raise
-        manifest = _Manifest(FORMAT, FORMAT_VERSION, VERSION, archive.namelist())
+        manifest = _Manifest(FORMAT, FORMAT_VERSION, VERSION, archive.namelist(), notes)
         archive.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
     return manifest.files
 

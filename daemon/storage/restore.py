@@ -9,7 +9,7 @@ from typing import NamedTuple
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.renaming import name_in, rename
 from funfair.daemon.storage import replacement
-from funfair.daemon.storage.backup import BackupError, unpack_backup
+from funfair.daemon.storage.backup import BackupError, notes_in, unpack_backup
 from funfair.daemon.storage.contents import CONFIG, PARTS, Part, place_of
 from funfair.daemon.storage.files import make_folder, scratch_folder, sole_use, unused_name
 
@@ -37,6 +37,7 @@ def restore_backup(
     with _alone_in(state_dir), scratch_folder(state_dir) as unpacked:
         replacement.finish(state_dir)
         parts = {top: part for top, part in unpack_backup(file, unpacked).items() if wanted(part)}
+        notes = notes_in(file)
         adapt(unpacked)
         new, aside = {}, {}
         folder = unused_name(state_dir / ASIDE)
@@ -61,7 +62,7 @@ def restore_backup(
                 with contextlib.suppress(OSError):
                     folder.rmdir()  # it is empty, if all was undone
             raise
-    notes = [
+    notes += [
         f"the config takes its {top} from {named}; copy them there from {config.with_name(top)}"
         for top, part in parts.items()
         if part.key and (named := part.named_folder(config))

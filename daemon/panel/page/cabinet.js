@@ -123,7 +123,7 @@ export class Cabinet {
     const patience = setTimeout(warn, STOP_PATIENCE_MS);
     this.#tell("stop", "asked");
     while (isLatest()) {
-      const { result, error } = await this.#link.call("control.Stop");
+      const { result, error } = await this.#link.stop();
       if (result && !error) break;
       warn();
       await pause(PULSE_MS);

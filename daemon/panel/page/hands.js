@@ -3,6 +3,7 @@
 import { isShown } from "./dom.js";
 
 const CLICK_FOLLOWS_MS = 400; // at most, after the pointer that causes it has lifted
+const FIELDS = "input[type=date], input[type=number]";
 
 const heldKeys = new Map();
 
@@ -43,6 +44,7 @@ const keyOf = ({ key }) => (key?.length === 1 ? key.toLowerCase() : key);
 
 function belongsToBrowser({ key, target, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey || document.querySelector("dialog[open]")) return true;
+  if (target.matches(FIELDS)) return true;
   if (key === "Enter" || key === " ") return target.matches("button, input");
   return key.startsWith("Arrow") && target.matches("input, ol");
 }
@@ -55,11 +57,11 @@ function letGo(code) {
 addEventListener("keyup", ({ code }) => letGo(code));
 addEventListener("blur", () => [...heldKeys.keys()].forEach(letGo));
 // What was clicked gives its focus up, so that Enter and the arrows go on working the cabinet.
-addEventListener(
-  "click",
-  ({ detail }) =>
-    detail && setTimeout(() => document.activeElement.closest("dialog") || document.activeElement.blur()),
-);
+addEventListener("click", ({ detail }) => detail && setTimeout(giveUpFocus));
+
+function giveUpFocus() {
+  if (!document.activeElement.closest(`dialog, ${FIELDS}`)) document.activeElement.blur();
+}
 
 /** Follows one pointer at a time. Each handler gets x and y, from 0 to 1 across the element. */
 export function onPointer(element, { down, move = () => {}, up }) {

@@ -50,6 +50,15 @@ export class Link {
     return new Promise((resolve) => this.#waiting.set(id, { resolve, timer }));
   }
 
+  /** A stop goes even with no WebSocket, which the panel refuses to one page too many. */
+  async stop() {
+    const answer = await this.call("control.Stop");
+    if (answer.result) return answer;
+    return fetch("stop", { method: "POST" })
+      .then((response) => response.json())
+      .catch(() => ({}));
+  }
+
   #settle(id, answer) {
     const { resolve, timer } = this.#waiting.get(id);
     this.#waiting.delete(id);

@@ -19,6 +19,7 @@ import { prompt } from "./parts/prompt.js";
 import { scenery } from "./parts/scenery.js";
 import { scores } from "./parts/scores.js";
 import { sound } from "./parts/sound.js";
+import { staff } from "./parts/staff.js";
 import { tickets } from "./parts/tickets.js";
 import { tilt } from "./parts/tilt.js";
 
@@ -41,6 +42,7 @@ const PARTS = [
   helm,
   namedDevices,
   scores,
+  staff,
   devices,
   events,
   sound,

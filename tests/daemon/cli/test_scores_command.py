@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from time_zone import time_zone as time_zone
 
 from funfair.daemon.cli import main
-from funfair.daemon.cli.export import as_text, write_csv
 from funfair.daemon.client.blocking import Client
+from funfair.daemon.client.export import as_text, write_csv
 
 from live import Daemon, until
 

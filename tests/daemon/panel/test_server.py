@@ -3,9 +3,11 @@
 import asyncio
 import http.client
 import io
+import json
 import os
 import re
 import socket
+import typing
 import wave
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,6 +17,7 @@ import pytest
 
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.panel.files import FILES
+from funfair.daemon.panel.relay import Call
 from funfair.daemon.panel.server import MOST_PAGES
 from funfair.games.balloon.deck import Kind
 
@@ -48,10 +51,10 @@ def guarded_url(daemon):
         yield url
 
 
-def get(url, path="/", **headers):
+def get(url, path="/", method="GET", **headers):
     connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE_SECONDS)
     try:
-        connection.request("GET", path, headers=headers)
+        connection.request(method, path, headers=headers)
         response = connection.getresponse()
         response.body = response.read()
         return response
@@ -169,6 +172,8 @@ def test_every_kind_of_card_has_a_picture():
     "text",
     [
         '{"id": 1, "method": "control.ClearScores"}',
+        '{"id": 1, "method": "control.Reload"}',
+        '{"id": 1, "method": "storage.Paths"}',
         '{"id": 1, "method": "workshop.SelfTest", "parameters": {"device": "pump"}}',
         '{"id": 1, "method": "sim.Set", "parameters": []}',
         '{"id": 1, "method": "sim.Set", "parameters": {"value": ' + "[" * 3000,
@@ -252,12 +257,33 @@ def test_an_unplugged_screen_is_named_and_shown_as_it_then_looks(url, daemon):
     daemon.fault("lcd", "none")
 
 
-def test_one_page_too_many_is_told_so(url):
+def test_one_page_too_many_is_told_so_and_can_still_stop(url, daemon):
     async def talk(connect):
         pages = []
         while len(pages) < MOST_PAGES:  # an earlier test's page may still be on its way out
             if "trouble" not in await (page := await connect()).receive_json():
                 pages.append(page)
-        return await (await connect()).receive_json()
+        daemon.call("Start")
+        return await (await connect()).receive_json(), get(url, "/stop", "POST").body
 
-    assert as_page(url, talk) == {"trouble": "8 pages are open already. Close one."}
+    daemon.call("Select", game="maze")
+    told, stopped = as_page(url, talk)
+    assert told == {"trouble": "8 pages are open already. Close one."}
+    assert json.loads(stopped) == {"result": {}, "error": None}
+    assert daemon.status()["phase"] == "idle"
+
+
+def test_a_page_can_make_no_call_that_changes_the_config_or_loads_code():
+    allowed = typing.get_args(typing.get_type_hints(Call)["method"])
+    assert {method.removeprefix("control.") for method in allowed} == {
+        *("ListGames", "PanelProps", "Scores"),
+        *("Select", "Stop", "Press", "Hold", "SetVolume", "SetLanguage", "sim.Set", "sim.Fault"),
+        *("Open", "Close", "AddCredits", "BlankName"),
+    }
+
+
+@pytest.mark.parametrize("path", ["/stop", "/download/scores", "/download/backup"])
+def test_neither_a_stranger_nor_another_site_can_stop_or_download(url, guarded_url, path):
+    assert get(guarded_url, path, "POST").status == 401
+    assert get(url, path, "POST", Origin="http://example.test").status == 403
+    assert get(url, path).status == 404  # as from a link or a picture, which name no origin

@@ -90,10 +90,14 @@ def as_text(text: str) -> str:
 
 def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """To standard output. Without the byte order mark, Excel would not take it for UTF-8."""
-    output = codecs.getwriter("utf-8-sig")(sys.stdout.buffer)
-    for row in itertools.chain([columns], rows):
-        output.write(",".join(map(_cell, row)) + "\r\n")
-    sys.stdout.buffer.flush()
+    output = sys.stdout.buffer
+    output.write(codecs.BOM_UTF8)
+    output.writelines(map(csv_line, itertools.chain([columns], rows)))
+    output.flush()
+
+
+def csv_line(row: Sequence[object]) -> bytes:
+    return (",".join(map(_cell, row)) + "\r\n").encode()
 
 
 def _cell(value: object) -> str:
