@@ -5,6 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 SOAK_MINUTES ?= 20
 FUZZ_SECONDS ?= 180
+RELEASES := 38f4a8e febc736
 # Tests start hundreds of daemons, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -37,11 +38,11 @@ format: $(VENV)/.extra-lint
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-# Like its peer, Funfair is measured in an environment of its own, which no test tool slows.
-bench: $(VENV)/bench/bin/pip $(VENV)/mpf/bin/mpf
+# Like its peers, Funfair is measured in an environment of its own, which no test tool slows.
+bench: $(VENV)/bench/bin/pip $(VENV)/mpf/bin/mpf $(RELEASES:%=$(VENV)/release-%/bin/funfair)
 	rm -rf build/lib
 	$(VENV)/bench/bin/pip install --quiet --disable-pip-version-check '.[mqtt]'
-	PYTHONPATH=tests/support $(VENV)/bench/bin/python tests/bench/bench.py --mpf-python $(VENV)/mpf/bin/python $(ARGS)
+	PYTHONPATH=tests/support $(VENV)/bench/bin/python tests/bench/bench.py --peers $(VENV) $(ARGS)
 
 soak: $(LINKED) $(VENV)/.extra-mqtt
 	PYTHONPATH=tests/support $(BIN)/python tests/soak/soak.py --minutes $(SOAK_MINUTES)
@@ -92,6 +93,11 @@ $(VENV)/bench/bin/pip: | $(BIN)/pip
 $(VENV)/mpf/bin/mpf: | $(BIN)/pip
 	$(PYTHON) -m venv $(VENV)/mpf
 	$(VENV)/mpf/bin/pip install --quiet --disable-pip-version-check mpf
+
+$(VENV)/release-%/bin/funfair: | $(BIN)/pip
+	$(PYTHON) -m venv $(VENV)/release-$*
+	git archive --prefix=source/ $* | tar -x -C $(VENV)/release-$*
+	$(VENV)/release-$*/bin/pip install --quiet --disable-pip-version-check '$(VENV)/release-$*/source[mqtt]'
 
 $(VENV)/home-assistant/bin/hass: | $(BIN)/pip
 	$(HA_PYTHON) -m venv $(VENV)/home-assistant

@@ -1,4 +1,4 @@
-"""Measures Funfair beside Mission Pinball Framework. docs/performance.md has the method."""
+"""Measures Funfair beside its peers. docs/performance.md has the methods."""
 
 import argparse
 import contextlib
@@ -9,6 +9,7 @@ import sqlite3
 import threading
 import time
 from collections import defaultdict
+from pathlib import Path
 from statistics import mean, median, quantiles
 
 import tv as tv_bench
@@ -18,11 +19,13 @@ from processes import echo, funfair, mpf, scratch_folder
 
 from funfair.daemon.client.blocking import Client
 from funfair.daemon.storage.scores.file import ScoreFile
+from funfair.drivers.core.debounce import FILTER_SECONDS
 
 import usage
 from bots import BOTS
 
 STATUS = b'{"method":"org.funfair.control.Status"}\0'
+RED_ON_A_PIN = "devices.buttons.red=25"
 NO_FILTER = "devices.buttons.filter_ms=0"
 LCD = ("devices.lcd.dc_pin=24",)
 LONG_MAZE = "games.maze.time_scale=10"
@@ -34,9 +37,22 @@ NO_LIMITS = (
 )
 
 
-def show(what, value, unit, most, beside=""):
-    verdict = "met" if value <= most else "MISSED"
-    print(f"{what:<52}{value:>8.3g} {unit:<5} at most {most:<5g} {verdict:<7}{beside}", flush=True)
+def show(what, value, unit, most=None, beside=""):
+    target = "" if most is None else f"at most {most:<5g} {'met' if value <= most else 'MISSED'}"
+    print(f"{what:<52}{value:>8.3g} {unit:<10}{target:<21}{beside}", flush=True)
+
+
+def spread(runs, unit=""):
+    return f"{median(runs):.4g} {unit} ({min(runs):.4g} to {max(runs):.4g})"
+
+
+def show_runs(what, runs, unit, most=None, beside=""):
+    show(what, median(runs), unit, most, f"{len(runs)} runs: {spread(runs, unit)}{beside}")
+
+
+def compare(what, ours, theirs, unit, peer, most=None):
+    beside = f"{len(ours)} runs: {spread(ours, unit)} against {spread(theirs, unit)}"
+    show(what, median(ours) / median(theirs), f"x {peer}", most, beside)
 
 
 def p99(samples):
@@ -48,31 +64,60 @@ def probe(folder, name, config, *overrides):
         return daemon.samples()
 
 
+def start_times(rounds, *starters):
+    """In milliseconds, for each. They take turns, after one round that warms the caches."""
+    times = [[] for _ in starters]
+    for _ in range(1 + rounds):
+        for begin, own in zip(starters, times, strict=True):
+            with begin() as started:
+                own.append(1000 * started.start_seconds)
+    return [own[1:] for own in times]
+
+
+def start(folder, options):
+    ours, mpfs, releases = start_times(
+        3 * options.rounds,
+        lambda: funfair(folder, "maze"),
+        lambda: mpf(folder, options.peers / "mpf"),
+        lambda: funfair(folder, "maze", release=options.peers / "release-febc736"),
+    )
+    compare("Start to ready", ours, mpfs, "ms", "MPF", 0.7)
+    compare("Start to ready", ours, releases, "ms", "febc736", 1)
+
+
 def beside_mpf(folder, options):
-    ours, theirs = defaultdict(list), defaultdict(list)
-    for _ in range(1 + options.rounds):
+    def edge(*overrides):
+        return 1e6 * median(probe(folder, "edges", "maze", RED_ON_A_PIN, *overrides)["edge"])
+
+    memory, bare, filtered, mpf_memory, mpf_edge = ([] for _ in range(5))
+    for _ in range(options.rounds):
         with funfair(folder, "maze") as daemon, Client(daemon.socket) as client:
             client.call("control.Start")
             time.sleep(3)
-            ours["start"].append(1000 * daemon.start_seconds)
-            ours["memory"].append(usage.resident_mib(daemon.pid))
-        with mpf(folder, options.mpf_python) as peer:
-            theirs["edge"].append(1e6 * median(peer.samples()["edge"]))
-            theirs["start"].append(1000 * peer.start_seconds)
-            theirs["memory"].append(usage.resident_mib(peer.pid))
-        edges = probe(folder, "edges", "maze", "devices.buttons.red=25")["edge"]
-        ours["edge"].append(1e6 * median(edges))
-        edges = probe(folder, "edges", "maze", "devices.buttons.red=25", NO_FILTER)["edge"]
-        ours["bare edge"].append(1e6 * median(edges))
-    theirs["bare edge"] = theirs["edge"]
-    for key, what, unit, most in (
-        ("start", "Start to ready", "ms", 0.7),
-        ("memory", "Resident memory while playing", "MiB", 0.85),
-        ("edge", "End of the 2 ms spike filter to the game's handler", "µs", 0.9),
-        ("bare edge", "Edge to the game's handler, with filter_ms = 0", "µs", 0.9),
-    ):
-        own, peers = (median(each[key][1:]) for each in (ours, theirs))  # the first warms caches
-        show(what, own / peers, "x MPF", most, f"{own:.1f} against {peers:.1f} {unit}")
+            memory.append(usage.resident_mib(daemon.pid))
+        bare.append(edge(NO_FILTER))
+        with mpf(folder, options.peers / "mpf") as peer:
+            mpf_edge.append(1e6 * median(peer.samples()["edge"]))
+            mpf_memory.append(usage.resident_mib(peer.pid))
+        filtered.append(edge())
+    compare("Resident memory while playing", memory, mpf_memory, "MiB", "MPF", 0.85)
+    compare("Edge to handler, with filter_ms = 0", bare, mpf_edge, "µs", "MPF", 0.9)
+    after = [each - 1e6 * FILTER_SECONDS for each in filtered]
+    compare("End of the default spike filter to handler", after, mpf_edge, "µs", "MPF", 0.9)
+    added = [(slow - quick) / 1000 for slow, quick in zip(filtered, bare, strict=True)]
+    show_runs(f"What the default filter_ms = {1000 * FILTER_SECONDS:g} adds", added, "ms")
+
+
+def nine_expanders():
+    """64 more buttons on five expanders with one interrupt line, and 64 lamps on four more."""
+    for chip in range(9):
+        place = {"bus": 3 + chip // 8, "address": 0x20 + chip % 8}
+        table = {"type": "expander", **place} | ({"interrupt_pin": 25} if chip < 5 else {})
+        yield from (f"devices.chip{chip}.{key}={value}" for key, value in table.items())
+    for at in range(64):
+        chip, pin = divmod(at, 14)
+        yield f"devices.buttons.extra.n{at}=chip{chip}.{pin + pin // 7}"
+        yield f"devices.leds.extra.n{at}=chip{5 + at // 16}.{at % 16}"
 
 
 def idle(folder, options):
@@ -80,49 +125,50 @@ def idle(folder, options):
         buses = client.call("control.Status")["performance"]["buses"]
         return {bus["name"]: bus["bytes"] for bus in buses}
 
-    with funfair(folder, "funfair", "blank_seconds=1") as daemon, Client(daemon.socket) as client:
+    with (
+        scratch_folder() as another,
+        funfair(another, "maze", "blank_seconds=1", *nine_expanders()) as booth,
+        funfair(folder, "funfair", "blank_seconds=1") as daemon,
+        Client(daemon.socket) as client,
+    ):
         time.sleep(12)  # until the title's tune has ended
         moved = bytes_moved()
         time.sleep(0.1)
-        wake_ups = usage.wake_ups(daemon.pid)
+        before = {each: usage.wake_ups(each.pid) for each in (daemon, booth)}
         time.sleep(20)
-        rate = (usage.wake_ups(daemon.pid) - wake_ups) / 20
+        rates = {each: (usage.wake_ups(each.pid) - count) / 20 for each, count in before.items()}
         traffic = [f"{bus} {(n - moved[bus]) / 20:.0f}" for bus, n in bytes_moved().items()]
-    show("Wake-ups with the screen blanked", rate, "/s", 6, f"bytes/s: {', '.join(traffic)}")
+    beside = f"bytes/s: {', '.join(traffic)}"
+    show("Wake-ups with the screen blanked", rates[daemon], "/s", 6, beside)
+    show("Wake-ups with nine expanders, blanked", rates[booth], "/s", 10)
 
 
-def idle_expanders(folder, options):
-    """64 more buttons on five expanders with one interrupt line, and 64 lamps on four more."""
-    keys = ["blank_seconds=1"]
-    for chip in range(9):
-        place = {"bus": 3 + chip // 8, "address": 0x20 + chip % 8}
-        table = {"type": "expander", **place} | ({"interrupt_pin": 25} if chip < 5 else {})
-        keys += [f"devices.chip{chip}.{key}={value}" for key, value in table.items()]
-    for at in range(64):
-        chip, pin = divmod(at, 14)
-        keys.append(f"devices.buttons.extra.n{at}=chip{chip}.{pin + pin // 7}")
-        keys.append(f"devices.leds.extra.n{at}=chip{5 + at // 16}.{at % 16}")
-    with funfair(folder, "maze", *keys) as daemon:
-        time.sleep(12)
-        wake_ups = usage.wake_ups(daemon.pid)
-        time.sleep(20)
-        rate = (usage.wake_ups(daemon.pid) - wake_ups) / 20
-    show("Wake-ups with nine expanders, blanked", rate, "/s", 10)
-
-
-def maze(folder, options):
-    with funfair(folder, "funfair", LONG_MAZE) as daemon, Client(daemon.socket) as client:
+def maze_run(folder, release=None, seconds=5):
+    """The share of a core and of late frames, in percent, and the frame rate."""
+    with (
+        funfair(folder, "funfair", LONG_MAZE, release=release) as daemon,
+        Client(daemon.socket) as client,
+    ):
         client.call("control.Start")
         client.call("sim.Set", device="accelerometer", value={"x": -0.2, "y": 0.2, "z": 0.95})
         time.sleep(1)
         first, cpu = client.call("control.Status")["performance"], usage.cpu_seconds(daemon.pid)
-        time.sleep(20)
-        share = (usage.cpu_seconds(daemon.pid) - cpu) / 20
+        time.sleep(seconds)
+        share = (usage.cpu_seconds(daemon.pid) - cpu) / seconds
         last = client.call("control.Status")["performance"]
-        memory = usage.resident_mib(daemon.pid)
     frames, late = (last[key] - first[key] for key in ("frames", "late_frames"))
-    show("Maze: share of a core", 100 * share, "%", 10, f"{frames / 20:.1f} fps, {memory:.1f} MiB")
-    show("Maze: frames over 4 ms late", 100 * late / frames, "%", 1)
+    return 100 * share, 100 * late / frames, frames / seconds
+
+
+def maze(folder, options):
+    ours, theirs = [], []
+    for _ in range(options.rounds):
+        ours.append(maze_run(folder))
+        theirs.append(maze_run(folder, options.peers / "release-38f4a8e")[0])
+    shares, late, rates = zip(*ours, strict=True)
+    show_runs("Maze: share of a core", shares, "%", 10, f", at {median(rates):.1f} fps")
+    compare("Maze: share of a core", shares, theirs, "%", "38f4a8e", 1.1)
+    show("Maze: frames over 4 ms late", mean(late), "%", 1)
     ages = probe(folder, "tilt_ages", "funfair")["tilt_age"]
     show("Age of a frame's newest tilt sample, p99", 1000 * p99(ages), "ms", 13)
 
@@ -186,7 +232,7 @@ def fifty_clients(path):
 def pump(folder, options):
     settings = ("funfair", "game=strokes", *NO_LIMITS)
     samples = defaultdict(list)
-    for _ in range(3):
+    for _ in range(2):
         found = probe(folder, "on_times", *settings)
         with funfair(folder, *settings, probe="loaded") as daemon, fifty_clients(daemon.socket):
             found |= daemon.samples()
@@ -204,10 +250,13 @@ def pump(folder, options):
 def coil(folder, options):
     bell = ("type=coil", "pin=21", "max_duty_percent=50")
     settings = ("tv", "game=pulses", *LCD, *(f"devices.bell.{each}" for each in bell))
-    with funfair(folder, *settings, probe="pulses") as daemon, fifty_clients(daemon.socket):
-        errors = daemon.samples()["pulse_error"]
-    beside = f"median {1000 * median(errors):.2f} ms of {len(errors)}"
-    show("Error in a coil's pulse under load, p99", 1000 * p99(errors), "ms", 2, beside)
+    runs = []
+    for _ in range(options.rounds):
+        with funfair(folder, *settings, probe="pulses") as daemon, fifty_clients(daemon.socket):
+            runs.append([1000 * error for error in daemon.samples()["pulse_error"]])
+    every = [error for run in runs for error in run]
+    beside = f"; all {len(every)}: p99 {p99(every):.2f}, median {median(every):.2f}"
+    show_runs("Error in a coil's pulse under load, p99", [*map(p99, runs)], "ms", 2, beside)
 
 
 def strip(folder, options):
@@ -235,16 +284,11 @@ def state_with(plays, folder):
 
 
 def stored_plays(folder, options):
-    starts = {state_with(plays, folder): [] for plays in (1_000_000, 0)}
-    for _ in range(1 + options.rounds):
-        for state, times in starts.items():
-            with funfair(state, "funfair") as daemon:
-                times.append(1000 * daemon.start_seconds)
-    full, empty = (times[1:] for times in starts.values())  # the first warms caches
-    beside = " against ".join(
-        f"{median(times):.0f} ms ({min(times):.0f} to {max(times):.0f})" for times in (full, empty)
+    many, none = state_with(1_000_000, folder), state_with(0, folder)
+    full, empty = start_times(
+        options.rounds, lambda: funfair(many, "funfair"), lambda: funfair(none, "funfair")
     )
-    show("Start with a million stored plays", median(full) / median(empty), "x empty", 1.2, beside)
+    compare("Start with a million stored plays", full, empty, "ms", "empty", 1.2)
 
 
 def status(folder, options):
@@ -282,9 +326,9 @@ def venue(folder, options):
 PARTS = {
     part.__name__: part
     for part in (
+        start,
         beside_mpf,
         idle,
-        idle_expanders,
         maze,
         attract,
         pump,
@@ -301,10 +345,12 @@ PARTS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=PARTS, help=f"some of {', '.join(PARTS)}")
-    parser.add_argument("--mpf-python", type=os.path.abspath, required=True)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--peers", type=lambda name: Path(name).absolute(), required=True)
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for name in options.parts:
+        began = time.monotonic()
         with scratch_folder() as folder:
             PARTS[name](folder, options)
+        print(f"({name} took {time.monotonic() - began:.0f} s)", flush=True)

@@ -4,6 +4,7 @@ It prints its samples, in seconds, on a line that starts with "samples".
 """
 
 import json
+import os
 import random
 import sys
 import threading
@@ -17,6 +18,8 @@ from funfair.games.engine import Engine
 from funfair.games.kit import LCD_SIZE, Canvas, Game, Needs, Press, Tilt
 from funfair.games.kit.air import StrokeEnded
 from funfair.games.maze.game import Maze
+
+import usage
 
 now = time.perf_counter
 
@@ -39,9 +42,8 @@ def wire_of(cabinet, device, key):
 
 
 def edges(cabinet):
-    """From the end of the spike filter, on a Pi pin, to the handler of a running maze."""
+    """From an edge on a Pi pin to the handler of a running maze, with any spike filter."""
     heard_at, pressed_at, red = [], [], wire_of(cabinet, "buttons", "red")
-    filter_seconds = cabinet.config.devices["buttons"].timing_of("red").filter_seconds
     before(Maze, "handle", lambda event: type(event) is Press and heard_at.append(now()))
     cabinet.game.command(Engine.start).result()
     for _ in range(60):
@@ -49,7 +51,7 @@ def edges(cabinet):
             time.sleep(random.uniform(0.025, 0.04))
             began = now()
             red.ground(grounded)
-        pressed_at.append(began + filter_seconds)
+        pressed_at.append(began)
     time.sleep(0.1)
     return {"edge": [heard - at for at, heard in zip(pressed_at, heard_at, strict=True)]}
 
@@ -161,7 +163,7 @@ class Pulses(Strokes):
 def pulses(cabinet):
     _, edges = load_edges(cabinet, "bell")
     cabinet.game.command(Engine.start).result()
-    time.sleep(20)
+    time.sleep(8)
     on_and_off = zip(edges[::2], edges[1::2], strict=False)
     return {"pulse_error": [abs(off - on - Pulses.seconds) for on, off in on_and_off]}
 
@@ -190,9 +192,9 @@ def lights(cabinet):
         model.transfer = model.send = lambda *_: b""
     cabinet.game.command(Engine.start).result()
     time.sleep(1)
-    began = time.process_time()
-    time.sleep(15)
-    return {"share": (time.process_time() - began) / 15}
+    began = usage.cpu_seconds(os.getpid())  # the watch's timer makes `process_time` coarse
+    time.sleep(8)
+    return {"share": (usage.cpu_seconds(os.getpid()) - began) / 8}
 
 
 def run_with(scenario):

@@ -65,9 +65,13 @@ def scratch_folder():
         yield Path(folder)
 
 
-def funfair(folder, config, *overrides, probe=None):
-    command = [sys.executable, HERE / "probed.py", probe] if probe else [FUNFAIR]
-    command += ["run", "--sim", "--config", CONFIGS / f"{config}.toml", "--state-dir", folder]
+def funfair(folder, config, *overrides, probe=None, release=None):
+    """`release` is the environment of an earlier Funfair, which runs on its own config."""
+    command, configs = [sys.executable, HERE / "probed.py", probe] if probe else [FUNFAIR], CONFIGS
+    if release:
+        command, configs = [release / "bin/funfair"], release / "source/config"
+        (folder := folder / release.name).mkdir(exist_ok=True)
+    command += ["run", "--sim", "--config", configs / f"{config}.toml", "--state-dir", folder]
     command += ["--socket", folder / "control.sock"]
     return Running(command + [flag for each in overrides for flag in ("--set", each)], folder)
 
@@ -77,8 +81,8 @@ def echo(folder):
     return Running([sys.executable, "-c", ECHO], folder)
 
 
-def mpf(folder, python):
+def mpf(folder, environment):
     machine = folder / "mpf_machine"
     if not machine.exists():
         shutil.copytree(HERE / "mpf_machine", machine)
-    return Running([python, "-c", MPF, "game", "-t", "-b", "-x"], machine)
+    return Running([environment / "bin/python", "-c", MPF, "game", "-t", "-b", "-x"], machine)
