@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
@@ -32,7 +33,10 @@ def files_in(folder):
 def test_the_wheel_holds_everything_and_runs_away_from_the_checkout(tmp_path):
     unwanted = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
     install(shutil.copytree(ROOT, tmp_path / "copy", ignore=unwanted), tmp_path / "site")
-    assert files_in(tmp_path / "site" / "funfair") == files_in(tmp_path / "copy")
+    installed, sources = files_in(tmp_path / "site" / "funfair"), files_in(tmp_path / "copy")
+    catalogues = (path for path in sources if path.suffix == ".po")
+    compiled = {p.with_suffix(f".{crc32((ROOT / p).read_bytes()):08x}.mo") for p in catalogues}
+    assert installed == sources | compiled
 
     # With -S, the development install is out of reach.
     path = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
