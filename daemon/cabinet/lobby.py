@@ -106,10 +106,6 @@ class Lobby:
         hardware = self._host.hardware
         return [(name, hardware.trouble(name)) for name in hardware.drivers]
 
-    def lamps(self) -> Sequence[str]:
-        leds = self._host.drivers.get("leds")
-        return list(leds.view()) if leds else []
-
     def address(self) -> str:
         """By an ioctl, since the service's sandbox has no netlink."""
         found = []

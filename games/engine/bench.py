@@ -163,14 +163,11 @@ class Bench:
 def _translated(setup: Setup, language: str) -> Setup:
     from funfair.games.engine.catalogues import Catalogues
 
-    catalogues, offered = Catalogues(), setup.games["game"]
-    offered = offered._replace(
-        translators={language: catalogues.translator(language, offered.game)}
-    )
-    translators = {language: catalogues.translator(language)}
+    catalogues = Catalogues()
+    setup = catalogues.translated(setup, [language])
     if catalogues.mistakes:
         raise ValueError("\n".join(catalogues.mistakes))
-    return setup._replace(games={"game": offered}, translators=translators)
+    return setup
 
 
 def _wiring(

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from funfair.games.engine.host import Setup
 from funfair.games.kit import SMALL, Game, Translator
 
 FOLDER = "languages"
@@ -47,6 +48,17 @@ class Catalogues:
         prefixes.append((CABINETS, ""))
         paths = (folder / f"{prefix}{code}.po" for code in codes for folder, prefix in prefixes)
         return [path for path in dict.fromkeys(paths) if self._exists(path)]
+
+    def translated(self, setup: Setup, languages: Sequence[str]) -> Setup:
+        """Give the cabinet, and each game, a translator for each of these languages."""
+        games = {
+            name: offer._replace(
+                translators={each: self.translator(each, offer.game, name) for each in languages}
+            )
+            for name, offer in setup.games.items()
+        }
+        translators = {each: self.translator(each) for each in languages}
+        return setup._replace(games=games, translators=translators)
 
     def translator(
         self, language: str, game: type[Game[Any]] | None = None, name: str = ""

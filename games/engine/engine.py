@@ -13,7 +13,6 @@ from funfair.games.engine.blame import blame
 from funfair.games.engine.host import (
     DeviceDownError,
     Host,
-    LobbyHost,
     Setup,
     UnknownGameError,
     WrongPhaseError,
@@ -21,6 +20,7 @@ from funfair.games.engine.host import (
 from funfair.games.engine.lobby import captions
 from funfair.games.engine.lobby.closed_sign import Reopening
 from funfair.games.engine.lobby.covers import Notice
+from funfair.games.engine.lobby.host import LobbyHost
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.run import Paused, Resumed, Role, Run, Stopped
 from funfair.games.engine.runner import Runner
@@ -100,7 +100,7 @@ class Engine:
         self._settle()
 
     def start(self, player: str | None = None, seed: int | None = None) -> None:
-        """It costs no credits."""
+        """Unlike a start by the button, this costs no credits."""
         self._require_a_start()
         self._begin_play(player, seed)
 
@@ -139,7 +139,7 @@ class Engine:
         self._settle()
 
     def set_language(self, language: str, notice: Notice | None = None) -> None:
-        """One of the setup's. A play that has begun keeps its own."""
+        """It must be one of the setup's languages. A play that has begun keeps its language."""
         self.language, self.touched_at = language, self.clock()
         if self.screen in ("title", "attract", "blank"):
             self.show_title(muted=True, notice=notice)
@@ -176,7 +176,7 @@ class Engine:
         self._settle()
 
     def credits_changed(self) -> None:
-        """It wakes the cabinet, as a press does, but keeps no play or staff menu going."""
+        """A coin wakes the cabinet, but does not keep an idle play or staff menu from ending."""
         if self._price_tag:
             self._price_tag.credits_changed(self.clock())
             if self.screen in ("title", "closed"):
@@ -220,6 +220,10 @@ class Engine:
         return self.setup.translators[self.language]
 
     @property
+    def seen_at(self) -> float:
+        return max(self.touched_at, self.runner.player_seen_at)
+
+    @property
     def run(self) -> Run | None:
         """None while the cabinet is dark."""
         return self.runner.run
@@ -247,9 +251,7 @@ class Engine:
 
     def start_by_button(self) -> None:
         self._require_a_start()
-        if self.till and self._price_tag and not self.till.charge():
-            self._price_tag.start_refused(self.clock())
-        else:
+        if self._price_tag is None or self._price_tag.charge(self.clock()):
             self._begin_play(None, None)
 
     def show_title(self, muted: bool = False, notice: Notice | None = None) -> None:
@@ -267,7 +269,7 @@ class Engine:
         return [name for name in names[after:] + names[:after] if not self.trouble(name)]
 
     def note_error(self, game: str, role: Role, error: Exception | None) -> None:
-        """It is a problem until that part of the game has run without one."""
+        """An error stays among `problems` until that part of the game has run without one."""
         if error is not None:
             words = blame(error, self.setup.games[game].game.__module__)
             self._errors[game, role] = f"{words} ({game}, in {ROLES[role]})"
@@ -278,13 +280,12 @@ class Engine:
     # Buttons.
 
     def _sensed(self, event: Press | Release) -> None:
-        """A beam or a coin line is no player. It is only for a game that has asked for it."""
+        """A sensor, such as a beam, is heard only by a game whose `Needs` name it."""
         if self.screen in ("title", "game") and event.button in self.setup.games[self.game].buttons:
             if self.phase == "playing":
                 self.touched_at = self.clock()
-            (self._scene.pressed if isinstance(event, Press) else self._scene.released)(
-                event.button
-            )
+            tell = self._scene.pressed if isinstance(event, Press) else self._scene.released
+            tell(event.button)
             self._settle()
 
     def _pressed(self, button: str) -> None:
@@ -348,7 +349,7 @@ class Engine:
     def _follow_phase(self) -> None:
         if (phase := self._scene.phase) != self.phase:
             self.phase = phase
-            if phase != "over":  # then the play has said for how long
+            if phase != "over":  # a play that ends sets its own, longer time
                 self.deaf_until = self.clock() + DEAF_SECONDS
             fields = {"FUNFAIR_GAME": self.game, "FUNFAIR_PHASE": phase}
             log.info("%s is %s", self.game, phase, extra=fields)

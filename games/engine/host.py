@@ -4,8 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from funfair.games.core.events import Event, Reading
-from funfair.games.engine.lobby.boards import Place
-from funfair.games.engine.lobby.staff import Controls
 from funfair.games.engine.offer import Offer
 from funfair.games.engine.run import InitialState, Result, Run, RunHost
 from funfair.games.kit import ENGLISH, Translator, Wiring
@@ -75,14 +73,3 @@ class Host(RunHost, Protocol):
         """The play is about to get this event. With None, only time has passed."""
 
     def play_ended(self, run: Run, result: Result) -> None: ...
-
-
-class LobbyHost(Controls, Protocol):
-    """What attract mode, the initials and the staff menu need. `Bench` has none of those."""
-
-    def board(self, game: str, today: bool) -> Sequence[Place]: ...
-
-    def venue_board(self, game: str) -> Sequence[Place]: ...
-
-    def sign(self, player: str) -> None:
-        """Name the last play."""

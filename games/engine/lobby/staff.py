@@ -1,55 +1,19 @@
 """The staff menu. Press `select` for the next item, and `start` to change or try it."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, NamedTuple, Protocol, Self
+from typing import ClassVar, NamedTuple, Self
 
 from msgspec.structs import replace
 
 from funfair.games.engine.lobby import checkup, names
+from funfair.games.engine.lobby.host import LobbyHost, Till
 from funfair.games.engine.lobby.picture import Picture
-from funfair.games.engine.till import Till
 from funfair.games.kit import LARGE, SMALL, Canvas, Stage, phrase
 from funfair.games.kit.colours import BLUE, GREEN, GREY, WHITE, YELLOW, dim
 
 VOLUMES = (0, 5, 10, 15, 20, 25, 30)
 BRIGHTNESSES = (20, 40, 60, 80, 100)
 NUDGES = {"red": -1, "blue": 1}
-
-
-class Controls(Protocol):
-    @property
-    def till(self) -> Till | None:
-        """None if plays are free."""
-
-    @property
-    def volume(self) -> int: ...
-
-    @property
-    def brightness_percent(self) -> int: ...
-
-    def set_volume(self, volume: int) -> None: ...
-
-    def set_brightness(self, percent: int) -> None: ...
-
-    def healths(self) -> Sequence[tuple[str, str | None]]:
-        """Each device's name, and why it is down if it is."""
-
-    def lamps(self) -> Sequence[str]:
-        """The names of the LEDs that are wired."""
-
-    def address(self) -> str: ...
-
-    def plays_today(self) -> int: ...
-
-    def clear_today(self) -> None: ...
-
-    def games_set_aside(self) -> Sequence[str]: ...
-
-    def bring_back(self) -> object:
-        """Offer those games again. The menu closes, as at any reload."""
-
-    def power_off(self) -> str:
-        """Returns what to tell the person, in English."""
 
 
 class Item(NamedTuple):
@@ -65,20 +29,20 @@ class Item(NamedTuple):
 
 
 class Menu:
-    def __init__(self, controls: Controls, code: Sequence[str], stage: Stage, track: int) -> None:
+    def __init__(self, lobby: LobbyHost, code: Sequence[str], stage: Stage, track: int) -> None:
         """The tests use the outputs of `stage`, and the sound test plays `track`."""
         self.closed = False
         self.button_test = checkup.ButtonTest(stage.wiring.pushed, stage.say)
         self._say = stage.say
-        self._controls = controls
+        self._lobby = lobby
         self._code = list(code)
         self._typed: list[str] = []
         self._at = self._step = 0
         self._pressed_at = 0.0
         self._said: str | None = None
         self._asking = False
-        self._address = self._say(controls.address())
-        lamps, aside = controls.lamps(), " ".join(controls.games_set_aside())
+        self._address = self._say(lobby.address())
+        lamps, aside = stage.wiring.lamps, " ".join(lobby.games_set_aside())
         tests = [
             Item(
                 phrase("button test"),
@@ -96,16 +60,16 @@ class Menu:
                 self._test(phrase("sound test"), lambda step: checkup.sound(stage, track, step))
             )
         self._items = [
-            *(_items_of(controls.till) if controls.till else ()),
+            *(_items_of(lobby.till) if lobby.till else ()),
             Item(
                 phrase("volume"),
-                lambda: str(controls.volume),
+                lambda: str(lobby.volume),
                 phrase("change"),
                 self._change_volume,
             ),
             Item(
                 phrase("brightness"),
-                lambda: f"{controls.brightness_percent}%",
+                lambda: f"{lobby.brightness_percent}%",
                 phrase("change"),
                 self._dim,
             ),
@@ -117,7 +81,7 @@ class Menu:
                 else []
             ),
             Item(phrase("address"), lambda: self._address),
-            Item(phrase("plays today"), lambda: str(controls.plays_today())),
+            Item(phrase("plays today"), lambda: str(lobby.plays_today())),
             Item(
                 phrase("today's board"),
                 lambda: "",
@@ -180,17 +144,17 @@ class Menu:
         self.button_test.begin(self._pressed_at)
 
     def _change_volume(self, way: int) -> None:
-        self._controls.set_volume(_step(VOLUMES, self._controls.volume, way))
+        self._lobby.set_volume(_step(VOLUMES, self._lobby.volume, way))
 
     def _dim(self, way: int) -> None:
-        self._controls.set_brightness(_step(BRIGHTNESSES, self._controls.brightness_percent, way))
+        self._lobby.set_brightness(_step(BRIGHTNESSES, self._lobby.brightness_percent, way))
 
     def _next_device(self, way: int) -> None:
-        self._step = (self._step + way) % (len(self._controls.healths()) + 1)
+        self._step = (self._step + way) % (len(self._lobby.healths()) + 1)
 
     def _health(self) -> str:
         say = self._say
-        healths = sorted(self._controls.healths(), key=lambda health: health[1] is None)
+        healths = sorted(self._lobby.healths(), key=lambda health: health[1] is None)
         if self._step == 0:
             down = sum(cause is not None for _, cause in healths)
             return say("{count} down", count=down) if down else say("all ok")
@@ -201,14 +165,14 @@ class Menu:
         return say("{device} ok", device=device)
 
     def _clear_today(self, _way: int) -> str:
-        self._controls.clear_today()
+        self._lobby.clear_today()
         return self._say("cleared")
 
     def _power_off(self, _way: int) -> str:
-        return self._say(self._controls.power_off())
+        return self._say(self._lobby.power_off())
 
     def _bring_back(self, _way: int) -> None:
-        self._controls.bring_back()
+        self._lobby.bring_back()
 
     def _exit(self, _way: int) -> None:
         self.closed = True

@@ -9,16 +9,16 @@ from collections.abc import Iterator, Sequence
 from funfair.games.core.events import Event, Tilt
 from funfair.games.core.ports import Port, Sound
 from funfair.games.engine.glow import ATTRACT, WAITING
-from funfair.games.engine.host import LobbyHost
 from funfair.games.engine.lobby import attract, captions, names
 from funfair.games.engine.lobby.boards import Place
 from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.covers import Banner, Notice
+from funfair.games.engine.lobby.host import LobbyHost
 from funfair.games.engine.lobby.picture import STEP_SECONDS
 from funfair.games.engine.lobby.posters import Poster
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.scenes import language
-from funfair.games.engine.scenes.scene import UNCOVERED, Covering, Director, Scene, with_more
+from funfair.games.engine.scenes.scene import UNCOVERED, Covering, EngineView, Scene, with_more
 from funfair.games.kit import Game
 from funfair.games.kit.peer import PeerWaiting
 
@@ -53,7 +53,7 @@ class Title(Scene):
     screen = "title"
     glow = WAITING
 
-    def __init__(self, engine: Director, muted: bool, notice: Notice | None) -> None:
+    def __init__(self, engine: EngineView, muted: bool, notice: Notice | None) -> None:
         super().__init__(engine)
         self._muted = muted
         self._notice = notice
@@ -157,12 +157,8 @@ class Title(Scene):
         return "select" in self.engine.setup.wiring.buttons and self._next_game() is not None
 
     @property
-    def _last_seen(self) -> float:
-        return max(self.engine.touched_at, self.engine.runner.player_seen_at)
-
-    @property
     def _blank_at(self) -> float:
-        return self._last_seen + self.engine.setup.blank_seconds
+        return self.engine.seen_at + self.engine.setup.blank_seconds
 
     @property
     def _attract_at(self) -> float:
@@ -170,7 +166,7 @@ class Title(Scene):
         if seconds is None or self.engine.lobby is None or self._down_since is not None:
             return math.inf
         invited = any(map(_is_an_invitation, self.engine.host.readings.values()))
-        return math.inf if invited else self._last_seen + seconds
+        return math.inf if invited else self.engine.seen_at + seconds
 
     @property
     def _stand_in_at(self) -> float:
@@ -185,7 +181,7 @@ class Attract(Scene):
     screen = "attract"
     glow = ATTRACT
 
-    def __init__(self, engine: Director, lobby: LobbyHost, title_details: bytes) -> None:
+    def __init__(self, engine: EngineView, lobby: LobbyHost, title_details: bytes) -> None:
         super().__init__(engine)
         self._lobby = lobby
         self._title_details = title_details

@@ -4,7 +4,7 @@ import math
 
 from funfair.games.engine.lobby import names
 from funfair.games.engine.lobby.covers import Banner, Notice
-from funfair.games.engine.scenes.scene import Director
+from funfair.games.engine.scenes.scene import EngineView
 
 HOLD_SECONDS = 1.0
 STEP_SECONDS = 1.2
@@ -18,7 +18,7 @@ class LanguagePicker:
     That button then does its usual job as it is let go, and only after a short press.
     """
 
-    def __init__(self, engine: Director) -> None:
+    def __init__(self, engine: EngineView) -> None:
         self._engine = engine
         self._languages = list(engine.setup.translators)
         self._button = button_of(engine)
@@ -56,7 +56,7 @@ class LanguagePicker:
     def time_up(self) -> None:
         engine = self._engine
         if engine.clock() < self._steps_at:
-            seen_at = self._seen_at
+            seen_at = engine.seen_at
             engine.set_language(self._languages[0])
             engine.touched_at = seen_at  # nobody has come back
             return
@@ -70,19 +70,15 @@ class LanguagePicker:
                 self._steps_at = engine.clock() + STEP_SECONDS
 
     @property
-    def _seen_at(self) -> float:
-        return max(self._engine.touched_at, self._engine.runner.player_seen_at)
-
-    @property
     def _left_at(self) -> float:
         engine, setup = self._engine, self._engine.setup
         if engine.language == self._languages[0] or engine.screen not in ("title", "closed"):
             return math.inf
         attract_seconds = setup.attract_seconds or math.inf
-        return self._seen_at + min(LEFT_AFTER_SECONDS, attract_seconds, setup.blank_seconds)
+        return engine.seen_at + min(LEFT_AFTER_SECONDS, attract_seconds, setup.blank_seconds)
 
 
-def button_of(engine: Director) -> str | None:
+def button_of(engine: EngineView) -> str | None:
     """None if there is only one language."""
     if len(engine.setup.translators) == 1:
         return None
@@ -90,14 +86,14 @@ def button_of(engine: Director) -> str | None:
     return next((name for name in ("language", "select") if name in wired), "start")
 
 
-def others(engine: Director) -> list[str]:
+def others(engine: EngineView) -> list[str]:
     """In the order in which the button comes to them."""
     languages = list(engine.setup.translators)
     at = languages.index(engine.language)
     return languages[at + 1 :] + languages[:at]
 
 
-def hints(engine: Director) -> list[Banner]:
+def hints(engine: EngineView) -> list[Banner]:
     """Each is in the language that it offers."""
     button, banners = button_of(engine), []
     for say in map(engine.setup.translators.__getitem__, others(engine)):
@@ -107,7 +103,7 @@ def hints(engine: Director) -> list[Banner]:
     return banners
 
 
-def caption(engine: Director) -> str:
+def caption(engine: EngineView) -> str:
     if (button := button_of(engine)) in (None, "language"):
         return ""
     return engine.say("Hold {button} for another language.", button=button)

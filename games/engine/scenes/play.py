@@ -6,18 +6,18 @@ from funfair.games.core.events import Event, Press, Release, Touch
 from funfair.games.core.ports import Port
 from funfair.games.engine.directions import Directions
 from funfair.games.engine.glow import PLAYING, WON, of_result
-from funfair.games.engine.host import LobbyHost
 from funfair.games.engine.lobby import captions, initials, names, time_left
 from funfair.games.engine.lobby.boards import BoardPicture
 from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.covers import Banner, Notice, ResultCard
+from funfair.games.engine.lobby.host import LobbyHost
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.run import Paused, Result
 from funfair.games.engine.scenes.scene import (
     DEAF_SECONDS,
     UNCOVERED,
     Covering,
-    Director,
+    EngineView,
     Scene,
     with_more,
 )
@@ -42,7 +42,7 @@ class Play(Scene):
     screen = "game"
     glow = PLAYING
 
-    def __init__(self, engine: Director, player: str | None, seed: int) -> None:
+    def __init__(self, engine: EngineView, player: str | None, seed: int) -> None:
         super().__init__(engine)
         self.phase = "playing"
         self._player = player
@@ -109,8 +109,7 @@ class Play(Scene):
     def due(self) -> float:
         if self.phase == "over":
             return min(self._ended_at + RESULT_SECONDS, self._initials_at)
-        engine = self.engine
-        return max(engine.touched_at, engine.runner.player_seen_at) + self._patience
+        return self.engine.seen_at + self._patience
 
     def time_up(self) -> None:
         engine = self.engine
@@ -135,10 +134,8 @@ class Play(Scene):
             return time_left.warning(seconds, self._warning_seconds, self._say), until
         say = self.engine.say
         if left is not None:
-            text, words = (
-                say("play on? {seconds}", seconds=left),
-                say("End {seconds}", seconds=left),
-            )
+            text = say("play on? {seconds}", seconds=left)
+            words = say("End {seconds}", seconds=left)
             return Banner(text, words, caption=captions.countdown(say, left)), until
         if self._air_waits:
             text, caption = say("emptying balloon"), say(captions.EMPTYING)
@@ -163,7 +160,7 @@ class Play(Scene):
 
     @property
     def _say(self) -> Translator:
-        """It knows the game's outcomes, and its reasons for a pause."""
+        """The game's translator, since only that knows its outcomes and its reasons to pause."""
         return self._offer.translators[self.engine.language]
 
     @property
@@ -187,7 +184,7 @@ class Play(Scene):
         return whole, left - whole + 1
 
     def _was_broken(self, result: Result) -> bool:
-        """By the game or the hardware, or for want of a rival, and so not by its player."""
+        """Whether a fault or a missing rival ended the play, so that its price is paid back."""
         engine = self.engine
         could_not_play = self._run.was_held_up or engine.trouble(engine.game) is not None
         is_given_up = result.outcome in ("stopped", "abandoned", "opponent_left")
@@ -250,7 +247,7 @@ class Initials(Scene):
     glow = WON
     phase = "over"
 
-    def __init__(self, engine: Director, lobby: LobbyHost) -> None:
+    def __init__(self, engine: EngineView, lobby: LobbyHost) -> None:
         super().__init__(engine)
         self._lobby = lobby
         self._directions = Directions(from_level=True)  # a maze ends with the cabinet tilted
@@ -345,7 +342,7 @@ def _afterwards(say: Translator, outcome: str) -> Notice | None:
     return None
 
 
-def _what_next(engine: Director, details: Details, instead: str = "") -> str:
+def _what_next(engine: EngineView, details: Details, instead: str = "") -> str:
     say, trouble = engine.say, engine.trouble(engine.game)
     again = captions.down(say, trouble.device) if trouble else say(captions.AGAIN)
     return captions.joined(

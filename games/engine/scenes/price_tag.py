@@ -1,4 +1,4 @@
-"""The strip that asks for a coin, or says how many credits there are."""
+"""The banner that asks for a coin, or says how many credits there are."""
 
 import math
 
@@ -6,9 +6,9 @@ from msgspec import Struct
 from PIL import Image
 
 from funfair.games.engine.lobby.covers import Banner, Notice, ResultCard
+from funfair.games.engine.lobby.host import Till
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.scenes.scene import Covering, Scene
-from funfair.games.engine.till import Till
 from funfair.games.kit import Translator
 from funfair.games.kit.colours import BLACK
 
@@ -18,10 +18,10 @@ BLINK_SECONDS = 0.25
 
 
 class Tagged(Struct, frozen=True):
-    """The strip, over whatever else covers the screens."""
+    """The banner, over whatever else covers the screens."""
 
     under: Cover | None
-    strip: Banner
+    banner: Banner
 
     @property
     def opaque(self) -> bool:
@@ -29,13 +29,13 @@ class Tagged(Struct, frozen=True):
 
     @property
     def words(self) -> str:
-        return self.strip.words
+        return self.banner.words
 
     def drawn_over(self, size: tuple[int, int], frame: Image.Image | None) -> Image.Image:
         beneath = self.under.drawn_over(size, frame) if self.under else frame
         if beneath and isinstance(self.under, ResultCard):  # or the top of its prompt would show
             beneath.paste(BLACK, (0, size[1] * 5 // 6, *size))
-        return self.strip.drawn_over(size, beneath)
+        return self.banner.drawn_over(size, beneath)
 
 
 class PriceTag:
@@ -46,8 +46,11 @@ class PriceTag:
     def credits_changed(self, now: float) -> None:
         self._changed_at, self._refused_at = now, -math.inf
 
-    def start_refused(self, now: float) -> None:
-        self._changed_at, self._refused_at = -math.inf, now
+    def charge(self, now: float) -> bool:
+        """Returns whether a play was paid for. If not, the request for a coin blinks."""
+        if not (is_paid := self._till.charge()):
+            self._changed_at, self._refused_at = -math.inf, now
+        return is_paid
 
     def over(self, covering: Covering, scene: Scene, say: Translator, now: float) -> Covering:
         under, until = covering
@@ -55,11 +58,11 @@ class PriceTag:
         is_news = now + 1e-6 < self._changed_at + NEWS_SECONDS
         if (lacking := self._lacking) and not is_news:
             text = say.plural("insert {count} coin", "insert {count} coins", lacking)
-            strip = Banner(text, words=say("coin"))
+            banner = Banner(text, words=say("coin"))
         else:
             text = say.plural("{count} credit", "{count} credits", self._till.credits)
-            strip = Banner(text, words=say("Cr {credits}", credits=self._till.credits))
-        return Tagged(under, strip) if is_shown else under, min(until, changes_at)
+            banner = Banner(text, words=say("Cr {credits}", credits=self._till.credits))
+        return Tagged(under, banner) if is_shown else under, min(until, changes_at)
 
     def caption(self, scene: Scene, say: Translator) -> str:
         if not _invites_a_play(scene):
@@ -76,7 +79,7 @@ class PriceTag:
         return max(0, self._till.per_play - self._till.credits)
 
     def _timing(self, under: Cover | None, scene: Scene, now: float) -> tuple[bool, float]:
-        """Whether the strip is shown, and until when that holds."""
+        """Whether the banner is shown, and until when that holds."""
         if scene.screen == "staff":
             return False, math.inf
         if now < self._changed_at + NEWS_SECONDS:

@@ -8,15 +8,15 @@ import msgspec
 
 from funfair.games.core.events import Event, Press, Release
 from funfair.games.engine.glow import Glow
-from funfair.games.engine.host import DeviceDownError, Host, LobbyHost, Setup
+from funfair.games.engine.host import DeviceDownError, Host, Setup
 from funfair.games.engine.lobby.captions import Details
 from funfair.games.engine.lobby.closed_sign import Reopening
 from funfair.games.engine.lobby.covers import Notice
+from funfair.games.engine.lobby.host import LobbyHost, Till
 from funfair.games.engine.lobby.posters import Backdrop
 from funfair.games.engine.output_set import Cover
 from funfair.games.engine.run import InitialState, Role, Run
 from funfair.games.engine.runner import Runner
-from funfair.games.engine.till import Till
 from funfair.games.kit import Translator
 
 Phase = Literal["idle", "playing", "paused", "over"]
@@ -28,8 +28,8 @@ DEAF_SECONDS = 0.5  # children press twice
 UNCOVERED: Covering = (None, math.inf)
 
 
-class Director(Protocol):
-    """The engine, as a scene sees it."""
+class EngineView(Protocol):
+    """The part of `Engine` that scenes use. The engine imports them, so they cannot import it."""
 
     setup: Setup
     host: Host
@@ -43,7 +43,7 @@ class Director(Protocol):
     wanted_game: str
     """The chosen game, unless another stands in while it cannot run."""
     language: str
-    """The visitor's."""
+    """The one that the visitor has chosen."""
     is_open: bool
     reopening: Reopening | None
     """When a closed cabinet opens again, if that is known."""
@@ -55,8 +55,12 @@ class Director(Protocol):
     def screen(self) -> ScreenName: ...
 
     @property
+    def seen_at(self) -> float:
+        """When a player last pressed something, or was noticed by the game."""
+
+    @property
     def say(self) -> Translator:
-        """The cabinet's, in the visitor's language. A game's `Offer` has its own."""
+        """Translates the cabinet's own words. For a game's words, see `Offer.translators`."""
 
     def set_language(self, language: str, notice: Notice | None = None) -> None: ...
 
@@ -83,7 +87,7 @@ class Scene:
     glow: Glow | None = None
     """For the strips that the game leaves alone. With None they are dark."""
 
-    def __init__(self, engine: Director) -> None:
+    def __init__(self, engine: EngineView) -> None:
         self.engine = engine
         self.since = engine.clock()
         self._owed_releases: set[str] = set()
@@ -92,7 +96,7 @@ class Scene:
         """It has become the engine's scene."""
 
     def leave(self) -> None:
-        """Another is about to."""
+        """Another scene is about to take its place."""
 
     @property
     def invites_a_play(self) -> bool:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from funfair.games.engine.lobby import captions
 from funfair.games.engine.lobby.captions import Details
-from funfair.games.engine.lobby.staff import Controls, Menu
+from funfair.games.engine.lobby.host import LobbyHost
+from funfair.games.engine.lobby.staff import Menu
 from funfair.games.engine.output_set import Cover
-from funfair.games.engine.scenes.scene import Covering, Director, Scene, with_more
+from funfair.games.engine.scenes.scene import Covering, EngineView, Scene, with_more
 from funfair.games.kit import Track
 
 PATIENCE_SECONDS = 60.0
@@ -18,9 +19,9 @@ TURN_SECONDS = 2.5  # with no `select`, the items come round by themselves
 class Staff(Scene):
     screen = "staff"
 
-    def __init__(self, engine: Director, controls: Controls, code: Sequence[str]) -> None:
+    def __init__(self, engine: EngineView, lobby: LobbyHost, code: Sequence[str]) -> None:
         super().__init__(engine)
-        self._controls = controls
+        self._lobby = lobby
         self._code = code
         self._moved_at = self.since
 
@@ -30,7 +31,7 @@ class Staff(Scene):
         stage = self.new_run(engine.game, "show_title")
         tracks = engine.setup.games[engine.game].game.tracks
         tune = next((track.number for track in tracks if isinstance(track, Track)), 1)
-        self._menu = Menu(self._controls, self._code, stage, tune)
+        self._menu = Menu(self._lobby, self._code, stage, tune)
         engine.host.listen(())
 
     def pressed(self, button: str) -> None:
@@ -77,7 +78,7 @@ class _Press(NamedTuple):
 class OpeningHold:
     """Watches the buttons that open the menu, and undoes what pressing them has done."""
 
-    def __init__(self, engine: Director) -> None:
+    def __init__(self, engine: EngineView) -> None:
         self._engine = engine
         self._buttons, self._seconds = engine.setup.staff_hold
         self._down: dict[str, _Press] = {}  # in the order of pressing
