@@ -30,7 +30,7 @@ config_option = click.option("--config", type=FILE, help="The config file.")
 def backup(file: Path, state_dir: Path | None, config: Path | None, socket: Path | None) -> None:
     """Save the config, games, scores, calibration, tunes and recordings in one file.
 
-    It is safe during play. Without --state-dir, the running daemon is asked where they are.
+    It is safe during play. Without --state-dir, it asks the running daemon where its files are.
     """
     with _explained("no backup was written"):
         if state_dir is None and (in_use := _ask_daemon(socket)):

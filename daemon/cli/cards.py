@@ -13,7 +13,7 @@ from funfair.daemon.cli.options import FILE, writing
     "--language",
     type=click.Choice(["en", "de", "fr", "es"], case_sensitive=False),
     default="en",
-    help="Of the cards' names and texts.",
+    help="The language of the cards' names and texts.",
 )
 def cards(file: Path, language: str) -> None:
     """Write the balloon game's deck as a PDF, to print at true size on A4 or Letter."""

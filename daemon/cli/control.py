@@ -21,16 +21,16 @@ def _plain(method: str, summary: str) -> click.Command:
 
 pause = _plain("Pause", "Pause the game.")
 resume = _plain("Resume", "Go on after a pause.")
-stop = _plain("Stop", "End the game, and stop the pump and all sound.")
-open_cabinet = _plain("Open", "Open the cabinet, until its hours next change.")
+stop = _plain("Stop", "End the game, and stop the pump, the coils and all sound.")
+open_cabinet = _plain("Open", "Open the cabinet now, until the end of its next opening hours.")
 bring_back = _plain("BringBack", "Bring back the games that were set aside for freezing.")
-reload = _plain("Reload", "Read the config again. A bad one changes nothing.")
+reload = _plain("Reload", "Read the config again. If it has a mistake, nothing changes.")
 
 
 @click.command()
 @click.option("--player", metavar="NAME", help="Store the score under this name.")
 @click.option(
-    "--seed", type=click.IntRange(-(2**53), 2**53), help="The same gives the same puzzle."
+    "--seed", type=click.IntRange(-(2**53), 2**53), help="The same seed gives the same puzzle."
 )
 @with_client
 def start(client: Client, player: str | None, seed: int | None) -> None:
@@ -44,7 +44,7 @@ def start(client: Client, player: str | None, seed: int | None) -> None:
 @click.option("--until", metavar="DATE", help="The day on which it opens again, as in 2027-01-06.")
 @with_client
 def close_cabinet(client: Client, until: str | None) -> None:
-    """Close the cabinet, until its hours next change or until a date."""
+    """Close the cabinet now, until its next opening hours or until a date."""
     client.call("control.Close", until=until)
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @config_option
 @socket_option
 def doctor(config: Path | None, socket: Path | None) -> None:
-    """Find what stops the cabinet, and print the fix."""
+    """Find out why the cabinet does not work, and print the fix."""
     from funfair.daemon.config.advice import advice
     from funfair.daemon.config.loader import Source, load_config
     from funfair.daemon.doctor import live

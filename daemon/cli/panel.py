@@ -25,7 +25,7 @@ host_option = click.option(
 @host_option
 @click.option("--port", type=PORT, default=USUAL_PORT, show_default=True)
 def panel(socket: Path | None, host: str, port: int) -> None:
-    """Serve a page that shows and works the running cabinet.
+    """Serve the panel, a web page that shows and controls the running cabinet.
 
     On any address but 127.0.0.1 it needs a token, in FUNFAIR_PANEL_TOKEN.
     """
@@ -42,9 +42,9 @@ def panel(socket: Path | None, host: str, port: int) -> None:
 @click.command()
 @daemon_options
 @host_option
-@click.option("--port", type=PORT, help=f"Left out, {USUAL_PORT} or the next that is free.")
-@click.option("--pair", is_flag=True, help="Two cabinets, which play each other.")
-@click.option("--venue", is_flag=True, help="Three, which share their boards. Needs Mosquitto.")
+@click.option("--port", type=PORT, help=f"By default {USUAL_PORT}, or the next that is free.")
+@click.option("--pair", is_flag=True, help="Run two cabinets that play each other.")
+@click.option("--venue", is_flag=True, help="Run three that share scores. Needs Mosquitto.")
 def demo(host: str, port: int | None, pair: bool, venue: bool, **options: Any) -> None:
     """Play the simulated cabinet in a browser."""
     from funfair.daemon.demo.demo import VENUE_NAMES, run_demo

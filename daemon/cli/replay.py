@@ -17,8 +17,8 @@ from funfair.daemon.escaping import printable, printable_traceback
 def replay(file: Path, gif: Path | None, games: tuple[Path, ...]) -> None:
     """Run a recording again, and check its outputs.
 
-    The exit status is 1 if the result or the outputs differ, or if the game raises. Changed art is
-    only reported.
+    The exit status is 1 if the result or the outputs differ, or if the game raises. A changed
+    picture is reported, but is no failure.
     """
     from funfair.daemon.tools import replay as replaying
     from funfair.daemon.tools.gif import Camera

@@ -23,9 +23,9 @@ def daemon_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         game_option,
         click.option("--seed", type=int, help="Make the games' luck repeatable."),
-        click.option("--state-dir", type=FOLDER, help="For scores, calibration and recordings."),
+        click.option("--state-dir", type=FOLDER, help="The folder for scores and other state."),
         socket_option,
-        click.option("--real", multiple=True, metavar="DEVICE", help="Do not simulate this one."),
+        click.option("--real", multiple=True, metavar="DEVICE", help="Keep this device real."),
         set_option,
         config_option,
     ):

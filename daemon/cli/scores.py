@@ -32,11 +32,11 @@ _NOT_WITH = {
 
 @click.command()
 @click.argument("game", required=False)
-@click.option("--today", is_flag=True, help="Only today's.")
+@click.option("--today", is_flag=True, help="Use today's boards, and not the all-time ones.")
 @click.option("--history", is_flag=True, help="Show the latest plays; with --csv, every play.")
 @click.option("--daily", is_flag=True, help="Show the totals of each day and game.")
 @click.option("--since", type=DATE, metavar="YYYY-MM-DD", help="The first day of the history.")
-@click.option("--until", type=DATE, metavar="YYYY-MM-DD", help="Its last day.")
+@click.option("--until", type=DATE, metavar="YYYY-MM-DD", help="The last day of the history.")
 @click.option("--limit", type=click.IntRange(1, 1000), help="How many to show.")
 @click.option("--clear", is_flag=True, help="Empty the boards. The history stays.")
 @click.option("--blank", metavar="NAME", help="Take this name off every play.")

@@ -22,13 +22,13 @@ NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
 )
 @click.option("--socket", callback=remember_socket, expose_value=False, hidden=True)
 def sim() -> None:
-    """Move the simulated world."""
+    """Control the simulated devices, and give them faults."""
 
 
 @sim.command()
 @click.argument("button")
 @click.option(
-    "--seconds", type=click.FloatRange(0, 60), default=TAP_SECONDS, help="Hold it so long."
+    "--seconds", type=click.FloatRange(0, 60), default=TAP_SECONDS, help="How long to hold it."
 )
 @with_client
 def press(client: Client, button: str, seconds: float) -> None:

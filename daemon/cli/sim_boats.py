@@ -14,13 +14,13 @@ ARROWS = "→↗↑↖←↙↓↘"
 
 @click.command()
 @click.argument("numbers", nargs=-1, type=TEAM)
-@click.option("--loss-percent", type=click.FloatRange(0, 100), help="Lose so many packets.")
+@click.option("--loss-percent", type=click.FloatRange(0, 100), help="The share of packets to lose.")
 @click.option(
-    "--mutiny-seconds", type=click.FloatRange(1, 600), help="A crew throws its coach off after so."
+    "--mutiny-seconds", type=click.FloatRange(1, 600), help="How long a mutiny takes to succeed."
 )
 @with_client
 def boat(client: Client, numbers: tuple[int, ...], **conditions: float | None) -> None:
-    """Show the pond and its boats. With NUMBERS, those boats float there and no others."""
+    """Show the pond and its boats. With NUMBERS, put just those boats on it."""
     value: dict[str, object] = {
         key: given for key, given in conditions.items() if given is not None
     }

@@ -17,9 +17,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 
 @click.command()
-@click.option(
-    "--check", is_flag=True, help="For a monitor: one line, and exit 1 if all is not well."
-)
+@click.option("--check", is_flag=True, help="Print one line, and exit with 1 if anything is wrong.")
 @json_option
 @with_client
 def status(client: Client, check: bool, as_json: bool) -> None:

@@ -37,7 +37,7 @@ def with_broker(command: Command) -> Command:
         return click.option(f"--{name}", envvar=variable, show_envvar=True, **more)
 
     @option("broker", required=True, metavar="HOST:PORT")
-    @option("user", help=f"Its password goes in {PASSWORD_VARIABLE}.")
+    @option("user", help=f"The user name. Put its password in {PASSWORD_VARIABLE}.")
     @option("tls", is_flag=True, help="Use TLS, as port 8883 does anyway.")
     @option("ca-file", type=FILE, help="Use TLS, and trust this certificate alone.")
     @functools.wraps(command)
@@ -58,7 +58,7 @@ def with_broker(command: Command) -> Command:
 @click.command()
 @with_broker
 @socket_option
-@click.option("--state-dir", type=FOLDER, help="For the note of which plays have been sent.")
+@click.option("--state-dir", type=FOLDER, help="Where to note which plays have been sent.")
 def mqtt(broker: Broker, socket: Path | None, state_dir: Path | None) -> None:
     """Join the running cabinet to an MQTT broker, a venue and Home Assistant."""
     from funfair.daemon.mqtt.bridge import Bridge

@@ -11,7 +11,7 @@ from funfair.daemon.escaping import printable
 @click.argument("device", required=False)
 @with_client
 def selftest(client: Client, device: str | None) -> None:
-    """Walk through the wiring of one device, or of all."""
+    """Check the wiring of one device, or of all, step by step."""
     devices = [device] if device else [d["name"] for d in client.call("control.Status")["devices"]]
     failed = []
     for name in devices:
@@ -32,7 +32,7 @@ def selftest(client: Client, device: str | None) -> None:
 @click.argument("device")
 @with_client
 def calibrate(client: Client, device: str) -> None:
-    """Measure and store what differs between builds.
+    """Measure a device on this cabinet, and store the result.
 
     DEVICE is accelerometer, card_reader, pump or sticks.
     """

@@ -20,7 +20,7 @@ class SwitchChip(Protocol):
 
 
 class Contact:
-    """`on_change` hears whether it is closed, free of spikes and bounce. Any thread may call it."""
+    """Tells `on_change` whether a switch is closed, free of spikes and bounce, on any thread."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""What all drivers share: setting up, failing alone, and coming back."""
+"""What all drivers share: setting a chip up, marking it down when it fails, and trying again."""
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -191,10 +191,10 @@ class Driver:
             self._fail(f"the driver failed: {error!r}")
 
     def set_unfit(self, cause: str | None, *, by: str = "driver") -> None:
-        """Read `down` although the chip answers, or with None no longer. Any thread.
+        """Mark the device `down` although its chip answers. None ends that. Any thread.
 
-        Its jobs go on, and it can still be calibrated, which may be the cure. The cabinet gives its
-        own causes another `by`, so that neither takes back what the other has said.
+        Its jobs go on, and it can still be calibrated, which may be the cure. The cabinet passes
+        a different `by`, so that its causes and the driver's do not clear each other.
         """
         unfit = Health("down", cause) if cause else None
         if unfit != self._unfit.get(by):
@@ -202,7 +202,7 @@ class Driver:
             self._announce_health()
 
     def set_note(self, note: str | None) -> None:
-        """Tell the owner something although the device works, or with None no more. Any thread."""
+        """Put a note in the status of a device that works. None takes it away. Any thread."""
         if note != self.note:
             self.note = note
             self._announce_health()
@@ -218,7 +218,7 @@ class Driver:
         return self.health_on(self.chips)
 
     def health_of(self, parts: Collection[str]) -> Health:
-        """Of only these buttons, say. A device that is all one part has one health."""
+        """The health of some of its parts, such as buttons. By default, that of the whole."""
         return self.health
 
     def health_on(self, chips: Iterable["Driver | None"]) -> Health:
@@ -267,7 +267,7 @@ class Driver:
         self.post_without_fail(begin, Priority.NORMAL)
 
     def post_without_fail(self, job: Job, priority: Priority) -> None:
-        """A queue fills up while its bus hangs, but a timer is never refused."""
+        """Queue a job even if the queue is full, as it is on a hung bus, by using a timer."""
         if not self.bus.post(job, priority):
             self.bus.call_later(0, job, priority)
 

@@ -1,6 +1,6 @@
 """A load is a part that does harm if it is left on: a pump, a coil, a motor.
 
-Everything that switches one off lies here, beneath its driver, so that no driver can leave it out.
+Every safeguard is here, in the drivers' base class, so that no driver can leave one out.
 """
 
 import logging
@@ -37,7 +37,7 @@ class LoadSettings(DeviceSettings, frozen=True, kw_only=True):
     is_load = True
 
     pin: Pin
-    """High switches it on. One of the Pi's own: 9 to 13, or 16 to 27."""
+    """The load is on while this pin is high. It is one of the Pi's own: 9 to 13, or 16 to 27."""
 
     def __init_subclass__(cls) -> None:
         _refuse_overrides(cls, LoadSettings)
@@ -104,7 +104,7 @@ class Load(Driver):
     # What a subclass may override. These run on the bus.
 
     def cut_off(self, cause: Cause) -> None:
-        """The pin is low, and whatever the driver was doing with it is over."""
+        """Called when the load has been switched off for `cause`. Drop any work in hand."""
         if cause in ("lease", "limit"):
             why = "the game is too slow" if cause == "lease" else "it was on for too long"
             log.warning("the load on %s was cut off: %s", self.pin, why)
@@ -114,13 +114,13 @@ class Load(Driver):
         return REST_SECONDS
 
     def allowed(self) -> None:
-        """A play or a self-test may use it from now on."""
+        """Called when a play or a self-test may begin to use the load."""
 
     # What a subclass may call.
 
     @final
     def ask(self, job: Job) -> None:
-        """Any thread: do a job that the game has just asked for."""
+        """Renew the lease, and run on the bus a job that the game has asked for. Any thread."""
         self.renew()
         self.urgently(job)
 
@@ -130,7 +130,7 @@ class Load(Driver):
 
     @final
     def switch(self, on: bool) -> bool:
-        """On the bus. Returns whether it is on; if that is refused, `cut_off` hears why."""
+        """Switch it, from the bus, and return whether it is on. A refusal calls `cut_off`."""
         if on and (cause := self.objection()):
             self.__cut(cause)
         else:
@@ -163,7 +163,7 @@ class Load(Driver):
     @property
     @final
     def on_seconds(self) -> float:
-        """In all, since its last rest."""
+        """How long it has been on, in all, since its last rest."""
         if self.__on:
             return self.__used_seconds + self.bus.now() - self.__changed_at
         used = self.longest_on_seconds if self.__used_seconds == math.inf else self.__used_seconds

@@ -13,7 +13,7 @@ class ProcedureError(Exception):
 
 
 class Operator(Protocol):
-    """A procedure has a thread of its own, so these may block.
+    """Talks to the person who runs a self-test. That has its own thread, so these methods block.
 
     Each raises `ProcedureError` once the person has left, or `stop` was pressed.
     """

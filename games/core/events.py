@@ -17,7 +17,7 @@ class Event(Struct, frozen=True, array_like=True, tag=tag_of):
     """Recordings hold an event's fields by position, so a new field goes last, with a default."""
 
     by_player: ClassVar[bool] = False
-    """Shows that somebody is there. Such events are not delivered during a pause."""
+    """True if a player causes it. Such events are not delivered during a pause."""
 
     @property
     def _trip(self) -> str | None:
@@ -26,7 +26,7 @@ class Event(Struct, frozen=True, array_like=True, tag=tag_of):
 
 
 class Reading(Event, frozen=True):
-    """How something stands, rather than something that happened. See `Stage.latest`."""
+    """A sensor's present value, rather than something that happened. See `Stage.latest`."""
 
 
 class Press(Event, frozen=True):

@@ -50,7 +50,7 @@ class Port:
     _name: str
     _sink: Sink
     _stopped_by_pause: ClassVar[bool] = False
-    """The cabinet stops it at each pause and each end, which `Bench` shows as a call of `stop`."""
+    """The cabinet stops it when a play pauses or ends. `Bench` shows that as a call of `stop`."""
     _rests_afterwards: ClassVar[bool] = False
     """The cabinet calls its `rest` when a game that has called it leaves the screen."""
 
@@ -66,7 +66,7 @@ class Port:
 
 
 class Display(Port):
-    """It shows something until it is told otherwise. Only displays work in attract mode."""
+    """A device that shows something until it is changed. Only displays work in attract mode."""
 
     def clear(self) -> None:
         self._sink.display(self._name, None)
@@ -85,7 +85,7 @@ class LoadPort(Port):
     _stopped_by_pause = True
 
     def stop(self) -> None:
-        """This is allowed at any time."""
+        """Switch it off. This is allowed at any time."""
         self._send("stop")
 
     def _start(self, method: str, *args: object) -> None:
@@ -102,13 +102,13 @@ class DeviceKind(NamedTuple):
     """One type of device: what a game calls, what it hears, and the code behind those."""
 
     driver: str | Mapping[str, str]
-    """As "module:Class", so that it is imported only if a config has it.
+    """The driver, as "module:Class", so that it is imported only if a config has the device.
 
-    A mapping goes by the table's `chip` key, and its first entry is the default.
+    For a choice of chips, map each value of the key `chip` to a driver. The first is the default.
     """
     model: str | Mapping[str, str]
     """The simulated part, named in the same way."""
     port: type[Port] = Port
     events: tuple[type[Event], ...] = ()
     only_one: bool = False
-    """A cabinet has at most one, and its name is that of its type."""
+    """If true, a cabinet has at most one such device, which is named after its type."""

@@ -1,7 +1,7 @@
-"""All that a game may use, and Funfair's only public Python interface.
+"""Everything that a game may use. It keeps working in later releases.
 
-What is public: the names below, and those of the modules `air`, `boats`, `booth`, `colours`,
-`duel`, `lesson`, `peer`, `screens` and `testing` that have no leading underscore.
+The names below are public. So are the names without a leading underscore in the modules `air`,
+`boats`, `booth`, `colours`, `duel`, `lesson`, `peer`, `screens` and `testing`.
 """
 
 from funfair.games.core.events import Direction, Event, Light, Press, Reading, Release, Tilt, Touch

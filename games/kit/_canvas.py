@@ -38,8 +38,8 @@ class Canvas:
     ) -> None:
         """Draw rows such as ".#. ### .#.", with spaces or new lines between them.
 
-        A character that is not in `palette` is clear. Left out, that has `#` for white, and `r`,
-        `g`, `y` and `b` for the buttons' colours.
+        `palette` gives each character its colour, and any other character is clear. By default,
+        `#` is white, and `r`, `g`, `y` and `b` are red, green, yellow and blue.
         """
         for down, row in enumerate(rows.split()):
             for across, mark in enumerate(row):
@@ -83,7 +83,7 @@ class Canvas:
     def scroll(
         self, text: str, y: int, seconds: float, colour: Colour = WHITE, *, font: Font = SMALL
     ) -> None:
-        """Write a centred line. One that does not fit rests, then moves left as `seconds` pass."""
+        """Write a centred line. If it is too long, it scrolls: pass `stage.now` as `seconds`."""
         if (width := font.width(text)) <= self.width:
             self.text(text, y, colour, font=font)
             return

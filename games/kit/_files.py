@@ -15,7 +15,7 @@ FIRST_FILE_NUMBER = 256  # a `Track` has a lower one
 
 
 def load_picture(name: str) -> Image.Image:
-    """A PNG from the folder of the file that calls this, for `Canvas.picture`. It is RGBA."""
+    """Load a PNG from beside the calling file, as an RGBA image for `Canvas.picture`."""
     path, data = _read_beside_caller(name)
     try:
         picture = Image.open(io.BytesIO(data))
@@ -29,7 +29,7 @@ def load_picture(name: str) -> Image.Image:
 
 
 def load_sound(name: str) -> SoundFile:
-    """A WAV, MP3, Ogg Vorbis or FLAC file from the folder of the file that calls this."""
+    """Load a WAV, MP3, Ogg Vorbis or FLAC file from beside the calling file, for `stage.mp3`."""
     sound = SoundFile()
     sound.path, data = _read_beside_caller(name)
     sound.name, sound.seconds = str(name), measure_seconds(sound.path)

@@ -19,20 +19,22 @@ class GameSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 class Needs(Struct, frozen=True, kw_only=True):
-    """Every game needs the `start` button, so that goes without saying."""
+    """The devices and buttons that a game asks for. Every game gets `start` without asking."""
 
     devices: tuple[str, ...] = ()
-    """It cannot start without these, and pauses when one goes down."""
+    """The game cannot start without these devices, and pauses when one goes down."""
     buttons: tuple[str, ...] = ()
+    """The game cannot start without these buttons."""
     uses: tuple[str, ...] = ()
-    """Devices that it can do without."""
+    """The game uses these devices if the cabinet has them."""
     uses_buttons: tuple[str, ...] = ()
+    """The game uses these buttons if the cabinet has them."""
     on_title: tuple[str, ...] = ()
     """Inputs that its title screen listens to."""
     directions: bool = False
     """It is steered by `Direction` events: from a pad, tilt, sticks or the colour buttons."""
     lamps: tuple[str, ...] = ()
-    """The lamps that it lights, besides the colours and its buttons' own. It can do without."""
+    """Lamps that it lights if they are wired, besides the four colours and its buttons' lamps."""
 
     def __post_init__(self) -> None:
         for field in ("devices", "uses", "on_title", "buttons", "uses_buttons", "lamps"):
@@ -46,7 +48,7 @@ S = TypeVar("S", bound=GameSettings)
 
 
 class Game(Generic[S]):
-    """Each title screen and each play gets a new instance, so nothing leaks into the next."""
+    """The base class of a game. Each title screen and each play gets a new instance."""
 
     title: ClassVar[str]
     how_to_play: ClassVar[str] = ""
@@ -54,12 +56,12 @@ class Game(Generic[S]):
     tracks: ClassVar[Sequence[Track | SoundFile]] = ()
     lowest_score_wins: ClassVar[bool] = False
     rules_version: ClassVar[int] = 1
-    """Raise it when anything but a picture changes, and see `Stage.rules_version`."""
+    """Add 1 when you change anything but a picture. See `Stage.rules_version` for old plays."""
 
     shows_result: ClassVar[bool] = False
     """True if it draws a result screen of its own after `finish`. Otherwise the cabinet does."""
     panel_props: ClassVar[Mapping[str, object]] = {}
-    """What the panel needs to stand in for its cards or keys; docs/panel.md lists the names."""
+    """What the panel needs to draw the game's cards or keypad. docs/panel.md lists the keys."""
     _offered_unasked: ClassVar[bool] = True
     _based_on: ClassVar[str | None] = None
     """For a preset, the name of its game."""
@@ -68,7 +70,7 @@ class Game(Generic[S]):
     _track_numbers: ClassVar[Mapping[int, int]] = {}
     """The cabinet's number for each of its tracks whose own number another game has."""
     _source_files: ClassVar[tuple[str, ...]] = ()
-    """Of this class, and of the games that it inherits from. Its catalogues lie beside them."""
+    """The files of this class and its base classes. Its catalogues lie beside them."""
 
     start_pauses: bool = True
     """While this is false, `start` comes to `handle` like any other button."""
@@ -84,6 +86,7 @@ class Game(Generic[S]):
 
     @classmethod
     def needs(cls, settings: S, wiring: Wiring) -> Needs:
+        """Say what the game asks of a cabinet that has these settings and this wiring."""
         return Needs()
 
     @classmethod
@@ -92,38 +95,38 @@ class Game(Generic[S]):
         return say(cls.how_to_play)
 
     def show_title(self) -> None:
-        """This instance is a title screen."""
+        """Draw the title screen. It is called once, so use `screens.animate` for movement."""
 
     def show_demo(self) -> None:
-        """This instance shows the game being played, for 6 s of attract mode. It gets no events."""
+        """Show the game playing itself, for 6 s of attract mode. No events come meanwhile."""
 
     def show_help(self) -> None:
-        """This instance shows how to play, for 9 s of attract mode. It gets no events."""
+        """Show how to play, for 9 s of attract mode. No events come meanwhile."""
 
     def handle_on_title(self, event: Event) -> None:
-        """An event while it is a title screen."""
+        """Act on an event that comes while the title screen is showing."""
 
     def start(self) -> None:
-        """This instance is a play."""
+        """Begin a play: set up its state, its timers and its picture."""
         raise NotImplementedError("a game needs a method called start")
 
     def handle(self, event: Event) -> None:
-        """An event of the play: also during a pause, and after `finish`."""
+        """Act on an event of the play. Events also come during a pause, and after `finish`."""
 
     def pause(self) -> None:
-        """Pump and sound have been stopped, and a notice covers the screens."""
+        """Called at a pause. Loads and sound have stopped, and a notice covers the screens."""
 
     def resume(self) -> None:
-        """The notice has gone."""
+        """Called when the pause is over. Start any music again here."""
 
     def stop(self) -> None:
-        """The play ends before its `finish`: stopped, abandoned, out of time, or it raised."""
+        """Called if the play is stopped, abandoned, out of time or raises, before `finish`."""
 
     def score_so_far(self) -> int | None:
         """The score that is stored if the cabinet's time limit ends the play now.
 
-        This one gives `self.score`, or else the `score` in `details`. Where the lowest score wins
-        it gives None, since a play that was not finished would be a record.
+        By default it is `self.score`, or else the `score` in `details`. Where the lowest score
+        wins it is None, since a play that was not finished would otherwise be a record.
         """
         if self.lowest_score_wins:
             return None
@@ -136,7 +139,7 @@ class Game(Generic[S]):
         return False
 
     def details(self) -> dict[str, object]:
-        """What `funfair status` shows, as JSON values. Never a secret.
+        """What `funfair status` shows, as JSON values. Anybody may read it, so put in no secret.
 
         Two keys are for the panel: `prompt`, a sentence that says what to do now, and `controls`.
         docs/panel.md describes both.

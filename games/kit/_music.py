@@ -10,7 +10,7 @@ _ACCIDENTALS = {"": 0, "#": 1, "b": -1}
 
 
 def tune(notes: str, beat_seconds: float = 0.08) -> tuple[tuple[float, float], ...]:
-    """(hertz, seconds) pairs, for the buzzer. A `|` may mark the bars."""
+    """Turn text into (hertz, seconds) pairs for the buzzer. A `|` may mark the bars."""
     words = map(_note, notes.replace("|", " ").split())
     return tuple((hz, round(beats * beat_seconds, 6)) for hz, beats in words)
 
@@ -27,7 +27,7 @@ def _note(word: str) -> tuple[float, float]:
 
 
 class Track(NamedTuple):
-    """A piece for the MP3 module's card, which `funfair sounds` synthesises."""
+    """A piece of music for `stage.mp3`. Funfair synthesises it from its notes."""
 
     number: int
     """1 to 99 are Funfair's own; other packages have 100 to 255."""

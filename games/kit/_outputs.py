@@ -29,7 +29,7 @@ class Screen(Display):
 
 class Digits(Display):
     def show(self, text: str) -> None:
-        """Text that is too long is shown in turns, word by word."""
+        """Show text on the digits. If it is too long, its words are shown one after another."""
         check.text(text, "what the digits show")
         check.number(len(text), "the length of the digits' text", 0, LONGEST_TEXT)
         self._sink.display(self._name, (text,))
@@ -70,7 +70,7 @@ class Mp3(Sound):
         self._send("play", track, *([] if loop is None else [bool(loop)]))
 
     def effect(self, track: int | SoundFile) -> None:
-        """Play it once, over the music. An MP3 module cannot mix, and lets its music play on."""
+        """Play a sound once, over the music. An MP3 module skips it while music is playing."""
         self._check(track)
         self._send("effect", track)
 

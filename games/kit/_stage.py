@@ -26,20 +26,20 @@ class Wiring(Struct, frozen=True):
     """The name and the type of each device that has a name of its own, such as ("bell", "coil")."""
     strip_lengths: tuple[tuple[str, int], ...] = ()
     extra_buttons: tuple[str, ...] = ()
-    """Those of `buttons` that have names of the owner's own, in the config's order."""
+    """The buttons that the owner has named, in the config's order."""
     lamps: tuple[str, ...] = ()
     """All that `stage.leds` can light: the colours, then the others in the config's order."""
     sensors: tuple[str, ...] = ()
-    """The extra buttons that no finger works. A game hears one only if its `Needs` name it."""
+    """The extra buttons that are beams or the like. A game hears one only if `Needs` names it."""
 
     @property
     def button_names(self) -> tuple[str, ...]:
-        """All buttons: the usual seven as far as they are wired, then the extra ones."""
+        """All buttons: those of the usual seven that are wired, and then the extra ones."""
         return tuple(name for name in (*BUTTONS, *self.extra_buttons) if name in self.buttons)
 
     @property
     def pushed(self) -> tuple[str, ...]:
-        """The buttons that are no sensors, in the same order."""
+        """The buttons that people press: `button_names` without the sensors."""
         return tuple(name for name in self.button_names if name not in self.sensors)
 
     def length_of(self, strip: str) -> int:
@@ -55,7 +55,7 @@ class Timer(Protocol):
 
 
 class Stage(Protocol):
-    """A game that takes its time, chance and input only from here replays exactly."""
+    """A game's clock, random numbers and devices. Use no others, and its plays replay exactly."""
 
     wiring: Wiring
     random: Random
@@ -63,7 +63,7 @@ class Stage(Protocol):
     """The best score before this play."""
 
     rules_version: int
-    """The game's own, unless an older recording is being replayed: then keep to its rules."""
+    """The version of the rules to play by. It is older than the game's in an old replay."""
     say: Translator
     """Puts a text into the visitor's language, which stays the same for a whole play."""
     matrix: Screen
@@ -79,7 +79,7 @@ class Stage(Protocol):
 
     @property
     def seconds_left(self) -> float | None:
-        """Until the cabinet's `max_play_seconds` ends the play. None if there is no limit."""
+        """The time until `max_play_seconds` ends the play, or None if there is no limit."""
 
     @property
     def paused(self) -> bool: ...
@@ -89,7 +89,7 @@ class Stage(Protocol):
         """The play is over, and its result is being shown."""
 
     def device(self, name: str, kind: type[P]) -> P:
-        """Any other device, by its name in the config: `stage.device("pump", air.Pump)`."""
+        """Get a device by its name in the config: `stage.device("pump", air.Pump)`."""
 
     def output(self, device: str) -> Any:
         """Like `device`, but with no type for mypy to check."""
@@ -100,23 +100,24 @@ class Stage(Protocol):
     def after(
         self, seconds: float, action: Callable[[], object], *, runs_on: bool = False
     ) -> Timer:
-        """A pause freezes the timer, unless it `runs_on`."""
+        """Call `action` once, after `seconds`. A pause freezes the timer, unless `runs_on`."""
 
     def every(
         self, seconds: float, action: Callable[[], object], *, runs_on: bool = False
-    ) -> Timer: ...
+    ) -> Timer:
+        """Call `action` again and again, `seconds` apart. A pause acts as it does on `after`."""
 
     def log(self, text: str) -> None:
-        """Anybody may read the log, so keep the players' secrets out of it."""
+        """Write a line to the log. Anybody may read it, so keep the players' secrets out."""
 
     def notice_player(self) -> None:
-        """Somebody is still playing, though with no button or touch."""
+        """Say that somebody is still playing, so that the play is not ended as abandoned."""
 
     def pause(self, because: str) -> None:
         """Pause once the present handler returns, and show why."""
 
     def finish(self, outcome: str, score: int | None = None) -> None:
-        """The play is over. Timers and events go on while the result is shown."""
+        """End the play, and store its result. Timers and events go on while that is shown."""
 
     def clear_best(self) -> None:
         """Forget this game's scores."""

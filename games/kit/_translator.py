@@ -26,7 +26,7 @@ class Translator:
         return text.format_map({"count": count, **values})
 
     def fitting(self, width: int, /, *messages: str, **values: object) -> str:
-        """The first that is at most `width` pixels wide in the small font, or else the last."""
+        """The first text that fits `width` pixels in the small font, or else the last text."""
         for message in messages[:-1]:
             if SMALL.width(text := self(message, **values)) <= width:
                 return text
@@ -37,5 +37,5 @@ ENGLISH = Translator()
 
 
 def phrase(message: str) -> str:
-    """Mark a message for the catalogue, where it is written long before `say` gets it."""
+    """Mark a text as needing translation, and return it unchanged. Pass it to `say` later."""
     return message

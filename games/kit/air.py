@@ -1,7 +1,8 @@
 """The pump, the valve and the card reader: what a game tells them, and what it hears back.
 
-Air is measured in percent of a full balloon, and intensity runs from 1 to 255. The game numbers
-its strokes, since news of one can arrive after a pause, or after the next has been asked for.
+A stroke is one run of the pump, or one opening of the valve. Air is measured in percent of a full
+balloon, and intensity runs from 1 to 255. The game gives each stroke a number, because an event
+about it can arrive after a pause, or after the next stroke has been asked for.
 
 A game must name the pump in its `Needs`. A stroke that is asked for on a title screen, in a pause
 or after `finish` is dropped and logged. The cabinet empties the balloon before and after each play.
@@ -46,12 +47,12 @@ class Pump(ports.LoadPort):
 
 
 class Valve(ports.LoadPort):
-    """`stop` ends a stroke, but not a vent."""
+    """It lets air out of the balloon. `stop` ends a `deflate`, but not a `vent`."""
 
     _stopped_by_pause = False
 
     def deflate(self, stroke: int, percent: float, intensity: int) -> None:
-        """Begin a stroke, in place of any other, and of a vent."""
+        """Begin to let air out. This ends any stroke or vent that is under way."""
         _check_stroke(stroke, percent, intensity)
         self._start("deflate", stroke, percent, intensity)
 
@@ -76,11 +77,11 @@ class AirMoved(Event, frozen=True):
 
 
 class StrokeEnded(Event, frozen=True):
-    """`percent` is all the air that moved, which a stalled cabinet can make more than was asked.
+    """A stroke is over, and moved `percent`. If the cabinet stalled, that can be more than asked.
 
-    Four causes are trips, which pause the game: the pump was not renewed (`lease`), ran too long
-    without a rest (`limit`) or reached `max_fill_percent` (`full`), or the valve was open for too
-    long (`overheat`).
+    Four causes mean that a limit cut it off, and they pause the game: the pump was not renewed
+    (`lease`), ran too long without a rest (`limit`) or reached `max_fill_percent` (`full`), or the
+    valve was open for too long (`overheat`).
     """
 
     stroke: int
@@ -107,7 +108,7 @@ class VentState(Reading, frozen=True):
 
 
 class CardRead(Event, frozen=True):
-    """Once for each insertion. The code is the same whichever way up the card went in."""
+    """A card was pushed in. Its code is the same whichever way up it went in."""
 
     by_player = True
     code: int

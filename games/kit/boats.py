@@ -10,13 +10,13 @@ _LAST_NOTCH = len(NOTCH_PERCENT) - 1
 
 
 def notch(position: float) -> int:
-    """The nearest that a boat knows, from -7 to 7, to a stick's position."""
+    """Turn a stick's position into the nearest step that a boat knows, from -7 to 7."""
     size = min(range(8), key=lambda each: abs(NOTCH_PERCENT[each] - 100 * abs(position)))
     return -size if position < 0 else size
 
 
 class Sticks(Reading, frozen=True):
-    """Each from -1 to 1, and 0 in its dead zone. Forward and anticlockwise are positive."""
+    """The sticks' positions, from -1 to 1. Forward and anticlockwise are positive. 0 is rest."""
 
     speed: float = 0.0
     turn: float = 0.0
@@ -62,12 +62,12 @@ class Radio(Port):
         self._send("choose", boat)
 
     def assert_command(self, colour: str) -> None:
-        """For the "red" team or the "blue"."""
+        """Ask for command of the chosen boat, for the "red" team or the "blue"."""
         check.one_of(colour, ("red", "blue"), "a team's colour")
         self._send("assert_command", colour)
 
     def steer(self, speed: int, turn: int) -> None:
-        """Each is a `notch`."""
+        """Set the boat's speed and turn, each as a step from `notch`."""
         check.whole_number(speed, "a boat's speed", -_LAST_NOTCH, _LAST_NOTCH)
         check.whole_number(turn, "a boat's turn", -_LAST_NOTCH, _LAST_NOTCH)
         self._send("steer", speed, turn)
@@ -83,6 +83,6 @@ class Radio(Port):
         self._send("free_digital")
 
     def free_analog(self, percent: int) -> None:
-        """Likewise, with an amount from -100 to 100."""
+        """Send an amount from -100 to 100. Each boat's builder chooses what it does."""
         check.whole_number(percent, "the free analog value", -100, 100)
         self._send("free_analog", percent)

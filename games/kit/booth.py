@@ -16,13 +16,13 @@ class Coil(LoadPort):
     """A solenoid, which rings a bell or kicks a ball. It works only during a play."""
 
     def pulse(self, seconds: float) -> None:
-        """The owner's limits shorten a pulse that is too long, and drop one that comes too soon."""
+        """Switch it on briefly. The owner's limits may shorten the pulse, or drop it."""
         check.number(seconds, "a pulse's length in seconds", 0)
         self._start("pulse", seconds)
 
 
 class Servo(Port):
-    """It holds still in a pause, and goes to rest when the cabinet leaves the game's screen."""
+    """A servo. It holds still in a pause, and goes to rest when the game leaves the screen."""
 
     _rests_afterwards = True
 
@@ -37,7 +37,7 @@ class Servo(Port):
 
 
 class Strip(Display):
-    """A strip of coloured LEDs. The cabinet lights it until the game first does."""
+    """A strip of coloured LEDs. The cabinet lights it until the game calls `show` or `clear`."""
 
     @property
     def length(self) -> int:

@@ -1,4 +1,4 @@
-"""Colours that stay apart on an LED matrix."""
+"""Colours that are easy to tell apart on an LED matrix."""
 
 Colour = tuple[int, int, int]
 
@@ -18,7 +18,7 @@ OF_BUTTON = {"red": RED, "green": GREEN, "yellow": YELLOW, "blue": BLUE}
 
 
 def blend(first: Colour, second: Colour, share: float) -> Colour:
-    """`first` at a share of 0, and `second` at 1."""
+    """Mix two colours. A share of 0 gives `first`, and a share of 1 gives `second`."""
     return (
         round(first[0] + (second[0] - first[0]) * share),
         round(first[1] + (second[1] - first[1]) * share),

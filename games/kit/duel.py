@@ -32,14 +32,14 @@ _S = TypeVar("_S", bound=DuelSettings)
 
 
 class Duel(Game[_S]):
-    """It finds an opponent, and from `begin` on a subclass need not know who that is."""
+    """The base class of a game for two. It plays a cabinet and the computer in the same way."""
 
     name: ClassVar[str] = ""
-    """The game's name on the link. Left out, it is the class's, in small letters."""
+    """The game's name on the link. By default it is the class's name, in lower case."""
     messages: ClassVar[Mapping[str, Sequence[range]]] = {}
-    """Up to 16, each with a range for each of its values, which together fit in four bytes."""
+    """Up to 16 messages, each with a range for each of its values, which must fit in four bytes."""
     buttons: ClassVar[tuple[str, ...]] = ()
-    """Those that it needs, unless it has a `needs` of its own."""
+    """The buttons that the game needs. They are not used if it overrides `needs`."""
     Settings: ClassVar[type[GameSettings]] = DuelSettings
     shows_result = True
 
@@ -62,24 +62,27 @@ class Duel(Game[_S]):
     # What a subclass adds.
 
     def begin(self, first: bool) -> None:
-        """There is an opponent. `first` is true on just one of the two sides."""
+        """Set the game up, now that there is an opponent. `first` is true on one side only."""
 
     def hear(self, name: str, values: tuple[int, ...]) -> bool | None:
-        """Act on the opponent's message. Return False for "not now": a cabinet's comes again."""
+        """Act on the opponent's message. Return False to have a cabinet send it again later."""
         raise NotImplementedError
 
     def handle_input(self, event: Event) -> None:
-        """An event that is not about the opponent. None comes while seeking, or after the end."""
+        """Act on the player's own input. It is called only between `begin` and the end."""
 
     def draw(self, canvas: Canvas) -> None:
-        """The game as it stands, from `begin` on. A result, or news, covers the bottom 7 rows."""
+        """Draw the game, from `begin` on. A notice or the result may cover the bottom 7 rows."""
 
     def make_computer(self, first: bool) -> Computer:
-        """Leave this out for a game that needs two cabinets. `first` is about the computer."""
+        """Override this to offer a computer opponent. `first` says whether it moves first."""
         raise NotImplementedError
 
     def refresh(self) -> None:
-        """Called after each event and, with a matrix, ten times a second. This one calls `draw`."""
+        """Update the displays, after each event and with a matrix ten times a second.
+
+        By default it calls `draw`.
+        """
         canvas, say, now = Canvas(self.stage.wiring.matrix_size), self.stage.say, self.stage.now
         if self.state == "title":
             _duel_screens.title(canvas, say, say(self.title), self.__news, now)
@@ -90,14 +93,14 @@ class Duel(Game[_S]):
 
     @property
     def waits_for_rival(self) -> bool:
-        """While it does, the player is not idle. Unless overridden: whether it spoke last."""
+        """Whether the player is waiting, and so not idle. By default, whoever sent last waits."""
         return self.__spoke_last
 
     # What a subclass may use.
 
     @classmethod
     def link_devices(cls, settings: _S, wiring: Wiring) -> tuple[str, ...]:
-        """For the `devices` and `on_title` of its `Needs`."""
+        """The device that reaches the opponent. Put it in your `devices` and `on_title`."""
         if settings.opponent != "computer":
             return (settings.opponent,)
         if cls.__has_computer():
@@ -150,7 +153,7 @@ class Duel(Game[_S]):
             self.stage.after(_OFFER_COMPUTER_SECONDS, self.__offer_computer)
 
     def send(self, name: str, *values: int) -> None:
-        """Messages arrive once each, and in order. After the end they go nowhere."""
+        """Send a message. Each arrives once, and in order. After the end, nothing is sent."""
         self.__words.check(name, values)
         if self.first is None and not self.stage.finished:
             raise ValueError(f"there is no opponent to send {name} to until `begin`")
@@ -160,13 +163,13 @@ class Duel(Game[_S]):
         self.__note_waiting()
 
     def end(self, won: bool | None, score: int | None = None) -> None:
-        """Each side calls this for itself; with None, for a draw."""
+        """End the play on this side; each side must call it. `won=None` is a draw."""
         self.won = won
         self.__leave()
         self.stage.finish("drawn" if won is None else "won" if won else "lost", score)
 
     def draw_lobby(self, canvas: Canvas) -> bool:
-        """For a `refresh` of your own. Draws "seeking" and "opponent_left"; else returns False."""
+        """Draw the state "seeking" or "opponent_left". In any other state, return False."""
         say, now = self.stage.say, self.stage.now
         if self.state == "seeking":
             _duel_screens.seeking(canvas, say, self.__news, self.computer_offered, now)

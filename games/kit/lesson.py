@@ -13,7 +13,7 @@ from funfair.games.kit.colours import WHITE
 __all__ = ["SIZE", "Step", "show"]
 
 SIZE = (32, 26)
-"""Of every step's canvas. It is enlarged to fill the matrix."""
+"""The size of every step's canvas, which is then enlarged to fill the matrix."""
 
 _FRAME_SECONDS = 1 / 15
 
@@ -23,7 +23,7 @@ class Step(NamedTuple):
     caption: str
     """Up to about seven letters fit the smallest matrix."""
     draw: Callable[[Canvas, float], object]
-    """It is told how much of the step has passed, from 0 to 1."""
+    """Draws the step. It is told how much of the step has passed, from 0 to 1."""
 
 
 def show(stage: Stage, steps: Sequence[Step]) -> None:

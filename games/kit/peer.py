@@ -35,7 +35,7 @@ class Peer(Port):
         self._send("join", match, game, bool(wants_first), *declared)
 
     def send(self, name: str, *values: int) -> None:
-        """After `PeerFound`. Messages arrive once each, and in order."""
+        """Send a message, once `PeerFound` has come. Each arrives once, and in order."""
         check.text(name, "a message's name")
         self._words.check(name, values)
         self._send("send", name, *values)
@@ -44,11 +44,11 @@ class Peer(Port):
         self._send("send_status", bool(paused))
 
     def answer(self, acted_on: bool) -> None:
-        """Owed for each `PeerMessage`. One that was not acted on comes again."""
+        """Call this for each `PeerMessage`. A message that you did not act on comes again."""
         self._send("answer", bool(acted_on))
 
     def finish(self) -> None:
-        """The game has its result. What was sent is still delivered."""
+        """Say that the game has its result. Messages already sent are still delivered."""
         self._send("finish")
 
     def quit(self) -> None:
@@ -72,7 +72,7 @@ class WaitingOnNetwork(PeerWaiting, frozen=True):
 
 
 class MatchEvent(Event, frozen=True):
-    """Ignore one whose `match` is not the one that you joined with: it is an earlier play's."""
+    """An event of one match. If `match` is not the number that you gave `join`, ignore it."""
 
     match: int
 
@@ -97,7 +97,7 @@ class PeerStatus(MatchEvent, frozen=True):
 
 
 class PeerSilent(MatchEvent, frozen=True):
-    """Nothing has been heard for five seconds; or, with False, the link is back."""
+    """The opponent has not been heard for five seconds. With `silent` false, it is heard again."""
 
     silent: bool
 

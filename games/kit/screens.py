@@ -1,4 +1,4 @@
-"""Parts of a screen that fit a canvas of any size. `now` is in seconds, and moves them."""
+"""Parts of a screen that fit a canvas of any size. For movement, pass `stage.now` as `now`."""
 
 from collections.abc import Callable, Sequence
 

@@ -26,7 +26,7 @@ class FourInARow(Duel):
         elif event == Press("blue"):
             self.aim = min(self.aim + 1, COLUMNS - 1)
         elif event == Press("green") and self.my_turn and self.height(self.aim) < ROWS:
-            self.send("drop", self.aim)  # first, since the move may end the game
+            self.send("drop", self.aim)  # send it first, since the move may end the game
             self.drop(self.aim, mine=True)
 
     def hear(self, name, values):

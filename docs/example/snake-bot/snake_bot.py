@@ -25,7 +25,7 @@ def call(method, **parameters):
 
 
 def best_step(body, apple):
-    """Of the steps that miss the body, the one that ends nearest to the apple."""
+    """Choose the step that ends nearest to the apple without hitting the snake's body."""
 
     def badness(step):
         x, y = body[0][0] + step[0], body[0][1] + step[1]

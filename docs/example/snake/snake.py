@@ -1,4 +1,4 @@
-"""Snake: eat, grow, and do not bite yourself. What leaves by one edge comes back by the other."""
+"""Snake: eat, grow, and do not bite yourself. Leave by one edge, and you come in at the other."""
 
 from funfair.games.kit import Direction, Game, Needs, colours, screens, tune
 

@@ -51,7 +51,7 @@ class Model:
         self._responsive.set()
 
     def set(self, value: dict[str, Any]) -> None:
-        """Move the chip's input. A value that makes no sense raises `ValueError`."""
+        """Change what the chip senses. A value that makes no sense raises `ValueError`."""
         raise ValueError("this device has no input to set")
 
     def get(self) -> dict[str, Any]:
@@ -79,7 +79,7 @@ class Model:
 
 class I2cModel(Model):
     hiccups = 0
-    """So many of the next transfers get no acknowledgement."""
+    """How many of the next transfers will get no acknowledgement."""
 
     def write(self, data: bytes) -> None:
         """The bytes between a start and a stop or a repeated start."""

@@ -8,14 +8,14 @@ MOST_TICKETS = 100
 
 class Dispenser(LoadPort):
     def dispense(self, count: int) -> None:
-        """Pay out this many more. Wait for the last `Ticket` before you finish the play."""
+        """Pay out more tickets. Wait for the last `Ticket` before you finish the play."""
         if not (isinstance(count, int) and 1 <= count <= MOST_TICKETS):
             raise ValueError(f"it pays 1 to {MOST_TICKETS} tickets at a time, not {count!r}")
         self._start("dispense", count)
 
 
 class Ticket(Event, frozen=True):
-    """One has come out."""
+    """One ticket has come out."""
 
     still_owed: int
 

@@ -15,7 +15,7 @@ EMPTY = "it is empty or jammed; pull a ticket through by hand once it is mended"
 
 class DispenserSettings(LoadSettings, frozen=True, kw_only=True):
     notch_pin: Pin
-    """Through an optocoupler, since the notch line floats to 12 V."""
+    """Wire it through an optocoupler, since the notch line rises to 12 V."""
 
     def more_claims(self) -> Iterator[Claim]:
         yield Claim(self.notch_pin, "notch_pin")
@@ -31,7 +31,7 @@ class DispenserDriver(Load):
         self._owed = 0
         self._timer = None
 
-    # Any thread.
+    # Any thread may call these.
 
     def dispense(self, count: int) -> None:
         self.ask(lambda: self._owe(count))
@@ -50,7 +50,7 @@ class DispenserDriver(Load):
         finally:
             self.end_play()
 
-    # On the bus.
+    # These run on the bus's thread.
 
     def set_up(self) -> tuple[()]:
         self._notch.set_up()
