@@ -1,7 +1,8 @@
 """Deals with a call into a game that does not return.
 
 A `Watch` raises an exception inside such a call, which ends an ordinary endless loop. Where that
-fails, only a new process helps. So this one leaves a `Note`, which tells the next whom to blame.
+fails, only a new process helps. So this one writes a `Note`, from which the next one learns which
+game was stuck.
 """
 
 import _thread
@@ -47,7 +48,7 @@ class Line(NamedTuple):
 
 
 def game_lines(stack: Sequence[Line]) -> list[Line]:
-    """The lines of a stack that are a game's own. Both begin with the outermost."""
+    """The lines of a stack that are a game's own. In both lists, the outermost call is first."""
     called, own = False, list[Line]()
     for line in stack:
         file = line.file
@@ -86,10 +87,10 @@ class Note:
         self._file: int | None = None
         self.game = ""
         self.while_loading: Callable[[], object] = lambda: None
-        """Feeds the watchdog for the main thread, while that is in a call that may yet end."""
+        """Feeds systemd's watchdog while the main thread is busy loading a game."""
 
     def open(self, path: Path) -> Culprit | None:
-        """Returns whom the last daemon's note blames."""
+        """Returns the game in which the last daemon was stuck, if it was."""
         import fcntl  # Windows lacks it, and must be able to import this module
 
         try:
@@ -132,7 +133,7 @@ class Note:
             faulthandler.dump_traceback(self._file)
 
     def all_is_well(self, cpu_seconds: float) -> None:
-        """The time is the processor's, so neither a busy machine nor SIGSTOP uses it up."""
+        """Put off writing the stacks. Only processor time counts, so SIGSTOP does no harm."""
         if (file := self._file) is not None:
             signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
             if os.lseek(file, 0, os.SEEK_CUR) > NAME_BYTES:
@@ -157,7 +158,7 @@ def _read_note(data: bytes, noted_ns: int) -> Culprit | None:
 
 
 class Watch:
-    """Times the calls that the thread which made it makes into games. Another calls `look`."""
+    """Times one thread's calls into games. That thread makes it, and another calls `look`."""
 
     def __init__(self, seconds: float, now: Callable[[], float] = time.monotonic) -> None:
         self.stuck_at: Line | None = None

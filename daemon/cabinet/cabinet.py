@@ -13,7 +13,7 @@ from funfair.daemon import VERSION, runaway
 from funfair.daemon.cabinet.game_thread import GameThread
 from funfair.daemon.cabinet.hardware import Hardware
 from funfair.daemon.cabinet.host import CabinetHost
-from funfair.daemon.cabinet.hours import Opener
+from funfair.daemon.cabinet.hours import OpeningHours
 from funfair.daemon.cabinet.lobby import Lobby, VenueScore
 from funfair.daemon.cabinet.reported import reported_problems
 from funfair.daemon.config.loader import Config
@@ -36,7 +36,7 @@ VENUE_PROBLEM_SECONDS = 30.0  # a bridge that has died cannot take its problems 
 
 
 def _lowest_wins(config: Config, before: dict[str, bool]) -> dict[str, bool]:
-    """A game that has become broken keeps the order of its board."""
+    """For each game. One that no longer loads keeps its old value, and so its board's order."""
     now = {name: game.lowest_score_wins for name, game in config.catalogue.games.items()}
     return dict.fromkeys(config.setup.games, False) | before | now
 
@@ -62,7 +62,7 @@ class Cabinet:
         self._host = CabinetHost(self.scores, self._recorder, seed, on_listen)
         self._overrides = Overrides(state_dir, self.disk)
         self.lobby = Lobby(self._host, self.scores, self._overrides)
-        self._opener = Opener(self._overrides, time.wall)
+        self._opening = OpeningHours(self._overrides, time.wall)
         self._state_dir = state_dir
         self._till: Till | None = None  # it stays, if a reload takes the credits away
         self._next_look: Timer | None = None
@@ -79,7 +79,7 @@ class Cabinet:
 
     @property
     def language(self) -> str:
-        """Between two engines, as in a reload, it is the config's first."""
+        """While no engine runs, as during a reload, it is the config's first language."""
         spoken, languages = self.game.snapshot.language, self.config.setup.translators
         return spoken if spoken in languages else next(iter(languages))
 
@@ -88,8 +88,7 @@ class Cabinet:
         self._lowest_wins.update(_lowest_wins(config, self._lowest_wins))
         self._overrides.read_again()
         self.lobby.configure(config.top.volume)
-        # Only the game thread changes the opener.
-        self.game.thread.post(lambda: setattr(self._opener, "hours", config.top.hours))
+        self.game.thread.post(lambda: setattr(self._opening, "hours", config.top.hours))
         self._recorder.megabytes = config.top.recordings_megabytes
         credits = config.top.credits
         self.lobby.till = self._open_the_till(credits.per_play) if credits else None
@@ -121,13 +120,9 @@ class Cabinet:
 
         def make_engine(game: str | None) -> Engine:
             self._look_at_the_clock()
-            chosen, is_open = (
-                setup._replace(first_game=game or setup.first_game),
-                self._opener.is_open,
-            )
-            engine = Engine(
-                chosen, self._host, self.time.now, self.lobby, is_open, runaway.note.name_game
-            )
+            chosen = setup._replace(first_game=game or setup.first_game)
+            is_open, on_run = self._opening.is_open, runaway.note.name_game
+            engine = Engine(chosen, self._host, self.time.now, self.lobby, is_open, on_run)
             self._tell_of_the_hours(engine)
             return engine
 
@@ -135,7 +130,7 @@ class Cabinet:
 
     def overrule_hours(self, is_open: bool, until: date | None = None) -> Future[None]:
         def overrule(engine: Engine) -> None:
-            self._opener.overrule(is_open, until)
+            self._opening.overrule(is_open, until)
             self._look_at_the_clock()
             self._tell_of_the_hours(engine)
 
@@ -157,7 +152,7 @@ class Cabinet:
     def state(self) -> dict[str, object]:
         """The part of the status whose changes a watcher is told of."""
         snapshot = self.game.snapshot
-        opens_at, till = self._opener.opens_at, self.lobby.till
+        opens_at, till = self._opening.opens_at, self.lobby.till
         venue_problems, lapse_at = self._venue_problems
         problems = (
             *self.config.warnings,
@@ -167,7 +162,7 @@ class Cabinet:
             self._overrides.problem,
             self._till and self._till.problem,
             (slot := self.hardware.coin_slot) and slot.problem,
-            self._opener.problem,
+            self._opening.problem,
             *(venue_problems if self.time.now() < lapse_at else ()),
             *reported_problems(),
             *self.hardware.held.problems,
@@ -181,7 +176,7 @@ class Cabinet:
             "language": self.language,
             "languages": list(self.config.setup.translators),
             "caption": snapshot.caption,
-            "open": self._opener.is_open,
+            "open": self._opening.is_open,
             "opens_at": opens_at and timestamp(datetime.fromtimestamp(opens_at, UTC)),
             "credits": till and till.credits,
             "coins": till and till.coins,
@@ -235,18 +230,18 @@ class Cabinet:
         self.game.command(Engine.best_changed)
 
     def _tell_of_the_hours(self, engine: Engine) -> None:
-        engine.set_open(self._opener.is_open, self._opener.reopening)
+        engine.set_open(self._opening.is_open, self._opening.reopening)
 
     def _look_at_the_clock(self) -> None:
         """On the game thread. The clock can be set at any time, so no one timer would do."""
         if self._next_look is not None:
             self._next_look.cancel()
-        was_open, reopening = self._opener.is_open, self._opener.reopening
-        self._opener.look()
-        if self._opener.is_open != was_open:
-            log.info("the cabinet is %s", "open" if self._opener.is_open else "closed")
-        if (self._opener.is_open, self._opener.reopening) != (was_open, reopening):
+        was_open, reopening = self._opening.is_open, self._opening.reopening
+        self._opening.look()
+        if self._opening.is_open != was_open:
+            log.info("the cabinet is %s", "open" if self._opening.is_open else "closed")
+        if (self._opening.is_open, self._opening.reopening) != (was_open, reopening):
             self.game.command(self._tell_of_the_hours)
-        if self._opener.needs_the_clock:
+        if self._opening.needs_the_clock:
             wait = LOOK_AT_THE_CLOCK_SECONDS - self.time.wall() % LOOK_AT_THE_CLOCK_SECONDS
             self._next_look = self.game.thread.call_later(wait + 0.001, self._look_at_the_clock)

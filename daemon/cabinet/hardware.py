@@ -56,18 +56,18 @@ class Hardware:
         self.models: dict[str, Model] = {}
         self.world: World | None = None
         self.tap: Tap | None = None
-        self._say = ENGLISH
         """Hears every report as well, for a self-test or a calibration. The game thread sets it."""
         self.coin_slot: CoinSlot | None = None
         self.all_tried = threading.Event()
         self.tracks = config.catalogue.tracks
+        self._say = ENGLISH
         self._time = time
         self._game_thread = game_thread
         self._on_event = on_event
         self._on_health = on_health
         self._boards: list[Board] = []
         self._logged: dict[str, Health] = {}
-        self._lock = threading.RLock()  # any bus may report, and older news must not come last
+        self._lock = threading.RLock()  # so that an old health never overwrites a newer one
         for simulated in (False, True):
             self._assemble(config, simulated)
         self.drivers = {name: self.drivers[name] for name in self.settings}

@@ -114,9 +114,8 @@ class Lobby:
                 with contextlib.suppress(OSError):  # it has no address
                     request = interface.name.encode().ljust(40, b"\0")
                     found.append(socket.inet_ntoa(fcntl.ioctl(handle, SIOCGIFADDR, request)[20:24]))
-        return " ".join(each for each in found if not each.startswith("127.")) or phrase(
-            "no network"
-        )
+        addresses = " ".join(each for each in found if not each.startswith("127."))
+        return addresses or phrase("no network")
 
     def plays_today(self) -> int:
         return self._scores.plays_today()

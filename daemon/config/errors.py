@@ -29,6 +29,6 @@ class Mistakes(list[str]):
         except ConfigError as error:
             self.extend(error.args)
 
-    def raise_if_any(self) -> None:
+    def raise_if_any(self, prefix: str = "") -> None:
         if self:
-            raise ConfigError(*dict.fromkeys(self))
+            raise ConfigError(*(prefix + mistake for mistake in dict.fromkeys(self)))

@@ -64,8 +64,7 @@ def load_config(source: Source, stand_ins: bool = False) -> Config:
     with mistakes.noted():
         document = read_document(source.path, source.overrides, mistakes)
         config = _interpret(document, source, stand_ins, mistakes)
-    if mistakes:
-        raise ConfigError(*(f"{source.path}: {mistake}" for mistake in dict.fromkeys(mistakes)))
+    mistakes.raise_if_any(f"{source.path}: ")
     return config
 
 
@@ -76,8 +75,7 @@ def load_devices(path: Path) -> dict[str, DeviceSettings]:
         tables = _tables(read_document(path, (), mistakes), "devices", mistakes)
         devices = read_devices(tables, read_types(tables, mistakes), {}, mistakes, _ABOVE)
         check_wiring(devices.settings, devices.flawed, devices.types)
-    if mistakes:
-        raise ConfigError(*(f"{path}: {mistake}" for mistake in dict.fromkeys(mistakes)))
+    mistakes.raise_if_any(f"{path}: ")
     return devices.settings
 
 

@@ -180,11 +180,7 @@ class ControlMethods(ScoreMethods, Interface):
 
     def _known_button(self, button: str) -> str:
         """The usual seven can be pressed from here even where they are not wired."""
-        wiring = self._cabinet.config.setup.wiring
-        known = (*BUTTONS, *wiring.extra_buttons)
-        if button.lower() in set(wiring.extra_buttons) - wiring.buttons:
-            message = f"{button} counts only coins that come by its wire; add credits instead"
-            raise service_error("InvalidParameter", parameter="button", message=message)
+        known = (*BUTTONS, *self._cabinet.config.setup.wiring.extra_buttons)
         if button.lower() not in known:
             message = f"there is no button {button!r:.60}; {suggest(button, known)}"
             raise service_error("InvalidParameter", parameter="button", message=message)

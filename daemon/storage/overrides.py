@@ -19,7 +19,7 @@ class Volume(Struct, frozen=True):
     """The config's volume at the time. Once that changes, the config has the last word."""
 
 
-class Door(Struct, frozen=True):
+class SetByHand(Struct, frozen=True):
     open: bool
     until: float | None
     """When the hours next change, in seconds since 1970. None if they never do."""
@@ -33,7 +33,7 @@ class Stored(Struct, frozen=True):
     version: int
     volume: Volume | None = None
     brightness_percent: Annotated[int, Meta(ge=1, le=100)] = 100
-    door: Door | None = None
+    door: SetByHand | None = None
 
 
 class Overrides(StateFile[Stored]):

@@ -21,9 +21,8 @@ from funfair.games.kit import Event, Wiring
 log = logging.getLogger(__name__)
 
 FORMAT = "funfair-recording"
-FORMAT_VERSION = (
-    3  # 2 had no language or time limit, and in 1 the one digest covered the pictures too
-)
+# Format 2 had no language or time limit, and in 1 the one digest covered the pictures too.
+FORMAT_VERSION = 3
 CHECKPOINT_SECONDS = 1.0
 # An SD card wears with each write, so a play is saved in few and large pieces.
 WRITE_SECONDS = 30.0

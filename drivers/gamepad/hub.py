@@ -27,9 +27,9 @@ def hub_of(board: Board) -> "InputHub":
 
 
 class InputHub(StreamGatekeeper):
-    """It takes a device for itself, so that no key reaches the console, but only one in use.
+    """It grabs each device that the config uses, so that none of its keys reaches the console.
 
-    It only watches any other keyboard, for the chord that leads to the console.
+    Any other keyboard is only watched, for the chord that leads to the console.
     """
 
     def __init__(self, time: Time, open_folder: Callable[[], InputFolder]) -> None:

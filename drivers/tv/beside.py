@@ -1,4 +1,4 @@
-"""The digits and LEDs that are drawn beside the matrix. They share the TV's fate."""
+"""The digits and LEDs that are drawn beside the matrix. If the TV fails, so do they."""
 
 from typing import Annotated, Literal
 

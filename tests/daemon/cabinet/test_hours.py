@@ -284,7 +284,7 @@ def live_through(luck, day):
 
     now = int(datetime.combine(day, datetime.min.time()).timestamp()) - luck.randrange(86_400)
     oracle, overrides = Oracle(luck, day), Remembered()
-    opener = hours.Opener(overrides, wall)
+    opener = hours.OpeningHours(overrides, wall)
     by_hand = since = until = None
     for _ in range(40):
         step = luck.choice(["wait"] * 6 + ["jump", "reload", "boot", "open", "close", "until"])
@@ -296,7 +296,7 @@ def live_through(luck, day):
             oracle = Oracle(luck, day)
         elif step == "boot":
             true_time, now = now, 1000
-            opener = hours.Opener(overrides, wall)
+            opener = hours.OpeningHours(overrides, wall)
             opener.hours = oracle.hours
             opener.look()
             assert opener.is_open == (by_hand is not False) == (opener.problem == hours.NOT_SET)
