@@ -15,6 +15,7 @@ const KEYS = {
   stop: ["Escape", "Esc"],
 };
 const ON_THE_WHEEL = ["red", "green", "yellow", "blue"];
+// With capitals, since "down" is already the catalogue's word for a device that has failed.
 const WAYS = {
   up: phrase("Up"),
   down: phrase("Down"),
@@ -111,7 +112,7 @@ function keepInReach(cabinet, button, down, up) {
 /** A colour button once more, as the direction that it stands for. */
 function arrow(way, colour, down, up) {
   const button = html("button", { "data-way": way, "data-colour": colour });
-  inEachLanguage(() => button.setAttribute("aria-label", say(WAYS[way])));
+  inEachLanguage(() => button.setAttribute("aria-label", say(WAYS[way]).toLowerCase()));
   onHold(button, `Arrow${way[0].toUpperCase()}${way.slice(1)}`, down, up);
   return button;
 }
