@@ -4,10 +4,11 @@ from pathlib import Path
 import pytest
 
 from funfair.daemon.cli import COMMANDS
+from funfair.daemon.cli.sim import sim
 from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.devices import driver_class
 from funfair.daemon.config.loader import Source, load_config
-from funfair.daemon.config.top_level import TopLevel
+from funfair.daemon.config.top_level import Attract, Credits, PageSettings, Staff, TopLevel
 from funfair.games.engine.kinds import BUILT_IN
 
 ROOT = Path(__file__).parents[1]
@@ -32,6 +33,13 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), anchor
 
 
+def test_the_contents_list_every_page():
+    contents = ROOT / "docs/README.md"
+    assert "(docs/README.md)" in (ROOT / "README.md").read_text()
+    listed = {contents.parent / path for path in re.findall(r"\]\(([^)#]+)", contents.read_text())}
+    assert set(PAGES[1:]) - listed == {contents}
+
+
 @pytest.mark.parametrize(("name", "kind"), BUILT_IN.items())
 def test_each_chip_is_on_a_page_that_has_its_type_and_all_its_keys(name, kind):
     reference = (ROOT / "docs/config.md").read_text()
@@ -53,7 +61,9 @@ def test_each_chip_is_on_a_page_that_has_its_type_and_all_its_keys(name, kind):
 
 
 def test_every_key_and_command_is_documented():
-    assert missing_from("config.md", TopLevel.__struct_fields__) == []
+    for table in (TopLevel, Attract, PageSettings, Credits, Staff):
+        assert missing_from("config.md", table.__struct_fields__) == []
+    assert missing_from("control.md", [f"sim {name}" for name in sim.list_commands(None)]) == []
     assert missing_from("control.md", COMMANDS) == []
     for name, game in installed_games().games.items():
         assert missing_from(f"games/{name}.md", game.Settings.__struct_fields__) == []

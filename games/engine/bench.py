@@ -27,7 +27,7 @@ class Call(NamedTuple):
 
 
 class Bench:
-    """It begins on the title screen. An exception in the game is raised in the test."""
+    """Plays a game in a test, from its title screen on. The game's exceptions reach the test."""
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class Bench:
         self._raise_errors()
 
     def send(self, event: Event) -> None:
-        """Any event, such as `Direction("up")` or a `Tilt`."""
+        """Give the game any event, such as `Direction("up")` or a `Tilt`."""
         if isinstance(event, Press | Release):
             one_of(event.button, self._engine.setup.wiring.buttons.union(BUTTONS), "a button")
         self._engine.handle(event)
@@ -144,7 +144,7 @@ class Bench:
         return self._host.result
 
     def calls(self, device: str) -> list[Call]:
-        """All that a device has been told, oldest first. A screen keeps only its last call."""
+        """The calls that a device has had, oldest first. A screen keeps only its last call."""
         return self._host.calls[device]
 
     def picture(self, screen: str = "matrix") -> Image.Image | None:
