@@ -24,7 +24,7 @@ class StorageMethods(Interface):
 
     def backup(self) -> Feed:
         if self._backup is not None and not self._backup.finished:
-            raise control_error("Failed", "another backup is being made; try again in a minute")
+            raise control_error("LimitExceeded", "another backup is being made; try again later")
         self._backup = BackupFeed(**self._paths)
         return self._backup
 

@@ -28,7 +28,7 @@ Source = Callable[[Line, web.StreamResponse], AsyncGenerator[bytes, None]]
 
 
 class RefusedError(Exception):
-    """The daemon's own words."""
+    """The text is for the page."""
 
 
 async def scores(line: Line, response: web.StreamResponse) -> AsyncGenerator[bytes, None]:
@@ -95,7 +95,7 @@ async def _next(pieces: AsyncGenerator[bytes, None]) -> bytes | None:
 
 def _result(reply: Reply) -> dict[str, Any]:
     if why := complaint(reply):
-        raise RefusedError(why)
+        raise RefusedError(BUSY if reply["error"].endswith(".LimitExceeded") else why)
     return dict(reply["parameters"])
 
 

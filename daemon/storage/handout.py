@@ -35,5 +35,5 @@ if __name__ == "__main__":
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # which removes the scratch folder
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     with contextlib.suppress(PermissionError):  # the service's sandbox may refuse
-        os.nice(19)
+        os.nice(10)
     hand_out(*map(Path, sys.argv[1:]))

@@ -57,10 +57,12 @@ function letGo(code) {
 addEventListener("keyup", ({ code }) => letGo(code));
 addEventListener("blur", () => [...heldKeys.keys()].forEach(letGo));
 // What was clicked gives its focus up, so that Enter and the arrows go on working the cabinet.
-addEventListener("click", ({ detail }) => detail && setTimeout(giveUpFocus));
+addEventListener("click", ({ detail, target }) => {
+  if (detail && !target.matches(FIELDS)) setTimeout(giveUpFocus);
+});
 
 function giveUpFocus() {
-  if (!document.activeElement.closest(`dialog, ${FIELDS}`)) document.activeElement.blur();
+  if (!document.activeElement.closest("dialog")) document.activeElement.blur();
 }
 
 /** Follows one pointer at a time. Each handler gets x and y, from 0 to 1 across the element. */

@@ -5,6 +5,7 @@ import contextlib
 import io
 import json
 import os
+import socket
 import subprocess
 import zipfile
 
@@ -19,7 +20,7 @@ from funfair.daemon.storage.restore import restore_backup
 from live import FUNFAIR, Daemon, until
 from panel_support import PLAIN, chromium, opened, panel
 
-PICTURE = os.urandom(300_000)  # several pieces, even when it is packed
+PICTURE = os.urandom(1_000_000)  # more than the socket holds, even when it is packed
 CONFIG = """
 # The Wi-Fi password is hunter2.
 [credits]
@@ -47,9 +48,9 @@ def daemon(tmp_path_factory):
         yield daemon
 
 
-async def fetch(socket, what):
+async def fetch(path, what):
     door = Door.open("127.0.0.1", [0], None)
-    async with Panel(door, socket).serving(), aiohttp.ClientSession() as session:
+    async with Panel(door, path).serving(), aiohttp.ClientSession() as session:
         response = await session.post(f"{door.url}download/{what}")
         return response, await response.read()
 
@@ -72,6 +73,18 @@ def test_a_backup_has_no_secret_and_restores(daemon, tmp_path):
     assert (tmp_path / "pictures/large.png").read_bytes() == PICTURE
     assert "=Zoë;<b>".encode() in (tmp_path / "scores.sqlite3").read_bytes()
     assert not list(daemon.state.glob(".funfair-*"))
+
+
+def test_one_backup_is_made_at_a_time_until_its_client_goes(daemon):
+    def another():
+        return asyncio.run(fetch(daemon.socket, "backup"))
+
+    with socket.socket(socket.AF_UNIX) as slow:
+        slow.connect(str(daemon.socket))
+        slow.sendall(b'{"method": "org.funfair.storage.Backup", "more": true}\0')
+        assert b'"size"' in slow.recv(100)
+        assert b"Too many downloads" in another()[1]
+    until(lambda: another()[0].status == 200)
 
 
 def test_a_backup_that_cannot_be_made_says_why(daemon):
