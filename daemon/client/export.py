@@ -92,7 +92,8 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """To standard output. Without the byte order mark, Excel would not take it for UTF-8."""
     output = sys.stdout.buffer
     output.write(codecs.BOM_UTF8)
-    output.writelines(map(csv_line, itertools.chain([columns], rows)))
+    for row in itertools.chain([columns], rows):
+        output.write(csv_line(row))
     output.flush()
 
 
