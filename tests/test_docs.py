@@ -58,6 +58,7 @@ def test_each_chip_is_on_a_page_that_has_its_type_and_all_its_keys(name, kind):
             [word for word in words if not re.search(word, page + reference)] for page in pages
         ]
         assert min(missing, key=len) == [], chip
+        assert missing_from("config.md", driver_class(name, chip).Settings.__struct_fields__) == []
 
 
 def test_every_key_and_command_is_documented():
@@ -66,7 +67,8 @@ def test_every_key_and_command_is_documented():
     assert missing_from("control.md", [f"sim {name}" for name in sim.list_commands(None)]) == []
     assert missing_from("control.md", COMMANDS) == []
     for name, game in installed_games().games.items():
-        assert missing_from(f"games/{name}.md", game.Settings.__struct_fields__) == []
+        for page in ("config.md", f"games/{name}.md"):
+            assert missing_from(page, game.Settings.__struct_fields__) == []
 
 
 def test_the_example_config_is_valid(tmp_path):
