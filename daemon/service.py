@@ -17,7 +17,6 @@ from typing import Any
 from funfair.daemon import VERSION, runaway, safe_off
 from funfair.daemon.cabinet.cabinet import Cabinet
 from funfair.daemon.cabinet.workshop import Workshop
-from funfair.daemon.config.catalogue import leave_out
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.loader import Config, Source, load_config
 from funfair.daemon.control.listener import Listener
@@ -151,8 +150,8 @@ class Service:
             self._log.drain()
 
     def _load_config(self) -> Config:
-        leave_out(self._stuck_games.review())
-        config = load_config(self._source, stand_ins=True)
+        source = self._source._replace(set_aside=self._stuck_games.review())
+        config = load_config(source, stand_ins=True)
         config.warnings.extend(filter(None, [self._stuck_games.problem]))
         return config
 

@@ -88,6 +88,7 @@ class Cabinet:
         self._lowest_wins.update(_lowest_wins(config, self._lowest_wins))
         self._overrides.read_again()
         self.lobby.configure(config.top.volume)
+        self.lobby.games_set_aside = list(config.catalogue.set_aside)
         self.game.thread.post(lambda: setattr(self._opening, "hours", config.top.hours))
         self._recorder.megabytes = config.top.recordings_megabytes
         credits = config.top.credits

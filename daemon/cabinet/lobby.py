@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from funfair.daemon.cabinet.host import CabinetHost
-from funfair.daemon.config.catalogue import set_aside
 from funfair.daemon.storage.overrides import Overrides, Volume
 from funfair.daemon.storage.scores.store import Scores
 from funfair.games.engine.lobby.boards import Place
@@ -50,6 +49,7 @@ class Lobby:
 
     def __init__(self, host: CabinetHost, scores: Scores, overrides: Overrides) -> None:
         self.venue_scores: Sequence[VenueScore] = ()
+        self.games_set_aside: Sequence[str] = ()
         self.till: Till | None = None
         self._host = host
         self._scores = scores
@@ -123,9 +123,6 @@ class Lobby:
     def clear_today(self) -> None:
         log.info("today's boards were cleared from the staff menu")
         self._scores.clear_today()
-
-    def games_set_aside(self) -> Sequence[str]:
-        return list(set_aside)
 
     def power_off(self) -> str:
         if not (path := os.environ.get(POWER_OFF_VARIABLE)):

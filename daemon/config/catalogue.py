@@ -36,9 +36,6 @@ does not change which game a cabinet starts on."""
 ENTRY_POINT_GROUP = "funfair.games"
 LONGEST_NAME = 32
 
-set_aside: dict[str, str] = {}
-"""The games that are not even imported, because they froze a daemon; each with what to say."""
-
 
 @dataclass
 class Catalogue:
@@ -51,6 +48,8 @@ class Catalogue:
     """Those that came with `--game`."""
     notes: list[str] = field(default_factory=list)
     """About the files that gave no game."""
+    set_aside: dict[str, str] = field(default_factory=dict)
+    """The games that are not even imported, because they froze a daemon; each with what to say."""
 
     @property
     def tracks(self) -> dict[int, Track | SoundFile]:
@@ -65,9 +64,9 @@ class Catalogue:
         return Catalogue(*map(copy.copy, vars(self).values()))
 
     def put(self, name: str, game: type[Game[Any]]) -> None:
-        """In the place of any that a package has under that name.
+        """Add a file's game, in place of any package's game of that name.
 
-        Every pupil numbers a first track 100, so one whose number is taken gets another.
+        Many authors number their first track 100, so a track whose number is taken gets another.
         """
         self.games.pop(name, None)
         self.skipped.pop(name, None)
@@ -92,30 +91,22 @@ def preset_of(game: type[Game[Any]], name: str, title: str) -> type[Game[Any]]:
 def watched_unless_ours(
     name: str, module: str, seconds: float = CALL_SECONDS
 ) -> contextlib.AbstractContextManager[None]:
-    """A watch takes a thread, which a start need not pay for Funfair's own games."""
+    """Watching for an endless loop costs a thread, which Funfair's own games do not need."""
     is_ours = module.startswith("funfair.games.")
     return contextlib.nullcontext() if is_ours else watched(name, seconds)
 
 
-def leave_out(games: dict[str, str]) -> None:
-    """From the next reading of a config on, these games and no others are set aside."""
-    if games != set_aside:
-        set_aside.clear()
-        set_aside.update(games)
-        installed_games.cache_clear()
-
-
 @functools.cache
-def installed_games() -> Catalogue:
-    catalogue = Catalogue()
+def installed_games(*set_aside: tuple[str, str]) -> Catalogue:
+    catalogue = Catalogue(set_aside=dict(set_aside))
     others = sorted(
         (entry.name.lower(), entry.value) for entry in entry_points(group=ENTRY_POINT_GROUP)
     )
     first = [(name, BUILT_IN[name]) for name in BUILT_IN if name not in NEWCOMERS]
     last = [(name, BUILT_IN[name]) for name in NEWCOMERS if name not in dict(others)]
     for name, reference in (*first, *others, *last):
-        if name in set_aside:
-            catalogue.skipped[name] = set_aside[name]
+        if why := catalogue.set_aside.get(name):
+            catalogue.skipped[name] = why
             continue
         try:
             with watched_unless_ours(name, reference, IMPORT_SECONDS):

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from funfair.daemon.config.catalogue import BUILT_IN, LONGEST_NAME, Catalogue, set_aside
+from funfair.daemon.config.catalogue import BUILT_IN, LONGEST_NAME, Catalogue
 from funfair.daemon.config.errors import ConfigError
 from funfair.daemon.config.game_file import GameFile, GameFileError, NoGameError
 from funfair.daemon.escaping import printable
@@ -44,7 +44,7 @@ def add_games(catalogue: Catalogue, given: Sequence[Path], folder: Path | None) 
         for file in files:
             is_given = place in given
             try:
-                if why := set_aside.get(file.name):
+                if why := catalogue.set_aside.get(file.name):
                     raise GameFileError(why)
                 game = file.load(LOADING_SECONDS if is_given else IMPORT_SECONDS)
             except GameFileError as error:

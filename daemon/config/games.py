@@ -5,13 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from funfair.daemon.config.catalogue import (
-    Catalogue,
-    check_name,
-    preset_of,
-    set_aside,
-    watched_unless_ours,
-)
+from funfair.daemon.config.catalogue import Catalogue, check_name, preset_of, watched_unless_ours
 from funfair.daemon.config.conversion import choose, read_table
 from funfair.daemon.config.errors import ConfigError, Mistakes
 from funfair.daemon.config.top_level import TopLevel
@@ -43,8 +37,8 @@ def add_presets(catalogue: Catalogue, tables: Tables, mistakes: Mistakes) -> Tab
             own = dict(table)
             if name in presets:
                 base = _base_of(name, own.pop("based_on"), known, presets)
-                if name in set_aside or base in catalogue.skipped:
-                    why = set_aside.get(name, f"{name} is left out, since {base} is")
+                if name in catalogue.set_aside or base in catalogue.skipped:
+                    why = catalogue.set_aside.get(name, f"{name} is left out, since {base} is")
                     catalogue.skipped[name] = why
                     continue
                 titles[name] = base, _title(own.pop("title", name), f"games.{name}.title")
@@ -111,7 +105,7 @@ def read_games(
 
 
 def stand_ins_for(given: Sequence[Path], catalogue: Catalogue, wiring: Wiring) -> dict[str, Offer]:
-    """For each broken file that `--game` names by itself: its author is there to see the line."""
+    """A game that shows the mistake, for each broken file that `--game` names by itself."""
     paths = {path.absolute() for path in given}
     return {
         name: offer(file.stand_in(catalogue.skipped[name]), GameSettings(), wiring)

@@ -1,7 +1,7 @@
 """Reads the config file, and checks all of it before anything is touched."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,6 +38,8 @@ class Source(NamedTuple):
     """The files and folders of `--game`."""
     for_the_service: bool = False
     """It is a copy of the service's config, with the folder of games beside it."""
+    set_aside: Mapping[str, str] = {}
+    """The games to leave out because they froze a daemon, each with what to say."""
 
 
 class Config(NamedTuple):
@@ -142,7 +144,7 @@ def _catalogue(source: Source, named: object) -> Catalogue:
     is_the_services = source.path.absolute().parts[-3:] == SYSTEM_CONFIG.parts[-3:]
     if (is_the_services or source.for_the_service) and (named is None or folder == SYSTEM_GAMES):
         folder = home / SYSTEM_GAMES.name if os.path.exists(home / SYSTEM_GAMES.name) else None
-    catalogue = installed_games().copy()
+    catalogue = installed_games(*source.set_aside.items()).copy()
     if folder or source.games:
         from funfair.daemon.config.game_folder import add_games
 

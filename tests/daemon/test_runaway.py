@@ -9,7 +9,7 @@ import types
 import pytest
 
 from funfair.daemon import runaway
-from funfair.daemon.config.catalogue import leave_out
+from funfair.daemon.config.loader import Source, load_config
 from funfair.daemon.runaway import Culprit, Line, NeverReturnsError, Watch
 from funfair.daemon.storage.stuck_games import StuckGames
 from funfair.games.kit import Game, Needs
@@ -126,21 +126,19 @@ def test_details_that_had_to_be_broken_off_are_not_asked_for_again(tmp_path):
 
 
 def test_the_staff_menu_brings_a_game_back(tmp_path):
-    leave_out({"simon": "it froze"})
-    try:
-        with Rig(tmp_path, "starter") as rig:
-            asked = []
-            rig.cabinet.lobby.bring_back = lambda: asked.append(True)
-            rig.set("buttons", stop=True, select=True)
-            rig.until(lambda: rig.screen == "staff")
-            rig.set("buttons", stop=False, select=False)
-            rig.wait(1)
-            rig.until(lambda: rig.details["item"] == "set aside" or rig.press("select"))
-            assert rig.details["value"] == "simon"
-            rig.press("start")
-            assert asked
-    finally:
-        leave_out({})
+    source = Source(CONFIGS / "starter.toml", simulate=True, set_aside={"simon": "it froze"})
+    with Rig(tmp_path, "starter") as rig:
+        rig.cabinet.configure(load_config(source))
+        asked = []
+        rig.cabinet.lobby.bring_back = lambda: asked.append(True)
+        rig.set("buttons", stop=True, select=True)
+        rig.until(lambda: rig.screen == "staff")
+        rig.set("buttons", stop=False, select=False)
+        rig.wait(1)
+        rig.until(lambda: rig.details["item"] == "set aside" or rig.press("select"))
+        assert rig.details["value"] == "simon"
+        rig.press("start")
+        assert asked
 
 
 def culprit(path, is_certain=True):

@@ -63,6 +63,7 @@ class LobbyHost(Protocol):
 
     def clear_today(self) -> None: ...
 
+    @property
     def games_set_aside(self) -> Sequence[str]: ...
 
     def bring_back(self) -> object:

@@ -42,7 +42,7 @@ class Menu:
         self._said: str | None = None
         self._asking = False
         self._address = self._say(lobby.address())
-        lamps, aside = stage.wiring.lamps, " ".join(lobby.games_set_aside())
+        lamps, aside = stage.wiring.lamps, " ".join(lobby.games_set_aside)
         tests = [
             Item(
                 phrase("button test"),
