@@ -8,7 +8,7 @@ from pathlib import Path
 
 import watchfiles
 
-from funfair.daemon.config.game_folder import fingerprint
+from funfair.daemon.config.games.folder import fingerprint
 
 LOOK_MILLISECONDS = 250
 

@@ -5,8 +5,8 @@ import pytest
 
 from funfair.daemon.cli import COMMANDS
 from funfair.daemon.cli.sim import sim
-from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.devices import driver_class
+from funfair.daemon.config.games.catalogue import installed_games
 from funfair.daemon.config.loader import Source, load_config
 from funfair.daemon.config.top_level import Attract, Credits, PageSettings, Staff, TopLevel
 from funfair.games.engine.kinds import BUILT_IN

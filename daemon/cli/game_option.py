@@ -12,7 +12,7 @@ from funfair.daemon.cli.options import config_mistakes
 from funfair.daemon.escaping import printable
 
 if TYPE_CHECKING:
-    from funfair.daemon.config.catalogue import Catalogue
+    from funfair.daemon.config.games.catalogue import Catalogue
 
 game_option = click.option(
     "--game",
@@ -26,8 +26,8 @@ game_option = click.option(
 
 def games_with(given: Sequence[Path]) -> "Catalogue":
     """For a command that reads no config. With no `--game`, it has the service's usual folder."""
-    from funfair.daemon.config.catalogue import installed_games
-    from funfair.daemon.config.game_folder import add_games, require_readable
+    from funfair.daemon.config.games.catalogue import installed_games
+    from funfair.daemon.config.games.folder import add_games, require_readable
 
     catalogue = installed_games().copy()
     usual = paths.SYSTEM_GAMES if os.path.isdir(paths.SYSTEM_GAMES) and not given else None

@@ -18,7 +18,7 @@ from funfair.daemon.escaping import printable
 @click.argument("name")
 def new_game(name: str) -> None:
     """Make the folder NAME, with a small game to change, its files and its test."""
-    from funfair.daemon.config.catalogue import check_name
+    from funfair.daemon.config.games.catalogue import check_name
     from funfair.daemon.tools.starter_files import write_starter_files
     from funfair.games import kit
 

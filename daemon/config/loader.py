@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from funfair.daemon.config.catalogue import Catalogue, installed_games
 from funfair.daemon.config.conversion import as_table, build, choose, read_keys
 from funfair.daemon.config.devices import Devices, read_devices, read_types
 from funfair.daemon.config.document import read_document
 from funfair.daemon.config.errors import ConfigError, Mistakes
-from funfair.daemon.config.games import add_presets, line_up, read_games, stand_ins_for
-from funfair.daemon.config.play_limits import take_limits
+from funfair.daemon.config.games.catalogue import Catalogue, installed_games
+from funfair.daemon.config.games.offers import add_presets, line_up, read_games, stand_ins_for
+from funfair.daemon.config.games.play_limits import take_limits
 from funfair.daemon.config.top_level import TopLevel
 from funfair.daemon.config.wiring import check_wiring
 from funfair.daemon.paths import SYSTEM_CONFIG, SYSTEM_GAMES
@@ -59,7 +59,7 @@ def load_config(source: Source, stand_ins: bool = False) -> Config:
     With `stand_ins`, a broken file that `--game` names keeps its place and shows its mistake.
     """
     if source.games:
-        from funfair.daemon.config.game_folder import require_readable
+        from funfair.daemon.config.games.folder import require_readable
 
         require_readable(source.games)
     mistakes = Mistakes()
@@ -146,7 +146,7 @@ def _catalogue(source: Source, named: object) -> Catalogue:
         folder = home / SYSTEM_GAMES.name if os.path.exists(home / SYSTEM_GAMES.name) else None
     catalogue = installed_games(*source.set_aside.items()).copy()
     if folder or source.games:
-        from funfair.daemon.config.game_folder import add_games
+        from funfair.daemon.config.games.folder import add_games
 
         add_games(catalogue, source.games, folder)
     return catalogue

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 import PIL
 
-from funfair.daemon.config.catalogue import Catalogue, installed_games, preset_of
+from funfair.daemon.config.games.catalogue import Catalogue, installed_games, preset_of
 from funfair.daemon.storage.recording import (
     CHECKPOINT_SECONDS,
     FORMAT,

@@ -11,7 +11,7 @@ import threading
 import time
 
 from funfair.daemon.cli import main
-from funfair.daemon.config import catalogue
+from funfair.daemon.config.games import catalogue
 from funfair.daemon.service import Service
 from funfair.drivers.tilt.adxl345 import Adxl345
 from funfair.games.engine import Engine

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from funfair.daemon.config.catalogue import BUILT_IN
+from funfair.daemon.config.games.catalogue import BUILT_IN
 from funfair.daemon.config.loader import Source, load_config
 from funfair.daemon.doctor.requirements import Requirements
 

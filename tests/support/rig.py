@@ -8,9 +8,9 @@ import msgspec
 from msgspec.structs import astuple
 
 from funfair.daemon.cabinet.cabinet import Cabinet
-from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.conversion import read_table
 from funfair.daemon.config.devices import driver_class, model_class
+from funfair.daemon.config.games.catalogue import installed_games
 from funfair.daemon.config.loader import Source, load_config
 from funfair.drivers.core.board import Board
 from funfair.drivers.sim.core.world import World

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from funfair.daemon.config.advice import advice
-from funfair.daemon.config.catalogue import installed_games
 from funfair.daemon.config.errors import ConfigError
+from funfair.daemon.config.games.catalogue import installed_games
 from funfair.daemon.config.loader import Source, load_config
 from funfair.daemon.control.methods import ControlMethods
 from funfair.daemon.control.varlink import VarlinkError

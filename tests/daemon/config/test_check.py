@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from funfair.daemon import paths
 from funfair.daemon.cli import main
 from funfair.daemon.config import loader
-from funfair.daemon.config.catalogue import Catalogue, installed_games
 from funfair.daemon.config.errors import EXIT_STATUS, ConfigError
+from funfair.daemon.config.games.catalogue import Catalogue, installed_games
 from funfair.daemon.config.loader import Source, load_config
 from funfair.games.kit import Game, GameSettings
 

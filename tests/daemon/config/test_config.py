@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from funfair.daemon.config.catalogue import BUILT_IN
 from funfair.daemon.config.errors import ConfigError
+from funfair.daemon.config.games.catalogue import BUILT_IN
 from funfair.daemon.config.loader import Source, load_config
 from funfair.games.engine import kinds
 

@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 from funfair.daemon.cli import main
-from funfair.daemon.config import game_folder
 from funfair.daemon.config.errors import ConfigError
+from funfair.daemon.config.games import folder as game_folder
 from funfair.daemon.config.loader import Source, load_config
 from funfair.games.engine.blame import blame
 from funfair.games.kit.testing import Bench

@@ -10,8 +10,8 @@ from PIL import Image
 
 from funfair.daemon import runaway
 from funfair.daemon.cli import main
-from funfair.daemon.config import game_folder
 from funfair.daemon.config.errors import ConfigError
+from funfair.daemon.config.games import folder as game_folder
 from funfair.daemon.config.loader import Source, load_config
 
 from live import CONFIGS

@@ -15,9 +15,9 @@ from click.testing import CliRunner
 from PIL import Image
 
 from funfair.daemon.cli import main
-from funfair.daemon.config import catalogue
-from funfair.daemon.config.game_file import GameFile, GameFileError
-from funfair.daemon.config.game_folder import fingerprint
+from funfair.daemon.config.games import catalogue
+from funfair.daemon.config.games.file import GameFile, GameFileError
+from funfair.daemon.config.games.folder import fingerprint
 from funfair.daemon.tools.mp3 import encode_mp3
 from funfair.drivers.core.neighbours import Neighbours
 from funfair.drivers.sound.messages import Music, Sounding, Volume

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 
-from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config.games.catalogue import installed_games
 from funfair.daemon.panel.files import FILES
 from funfair.daemon.panel.relay import Call
 from funfair.daemon.panel.server import MOST_PAGES

@@ -5,7 +5,7 @@ from array import array
 
 import pytest
 
-from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config.games.catalogue import installed_games
 from funfair.daemon.tools.mp3 import encode_mp3
 from funfair.drivers.sound.synthesiser import SAMPLE_RATE
 from funfair.games.kit import Track, tune

@@ -4,7 +4,7 @@ from array import array
 
 import pytest
 
-from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config.games.catalogue import installed_games
 from funfair.daemon.tools.mp3 import encode_mp3
 from funfair.drivers.sound.messages import Music, Notes, Tunes, Volume
 from funfair.drivers.sound.mixer import Mixer

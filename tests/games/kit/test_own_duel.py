@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from funfair.daemon.config.catalogue import installed_games
+from funfair.daemon.config.games.catalogue import installed_games
 from funfair.daemon.tools.replay import parse_recording, replay
 from funfair.games.kit import Game, Needs, Press
 from funfair.games.kit.duel import Computer, Duel

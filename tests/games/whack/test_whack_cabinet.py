@@ -4,7 +4,7 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from funfair.daemon.config import catalogue
+from funfair.daemon.config.games import catalogue
 from funfair.daemon.config.loader import Source, load_config
 from funfair.games.kit import Game
 

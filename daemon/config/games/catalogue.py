@@ -10,7 +10,7 @@ from importlib.metadata import entry_points
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from funfair.daemon.config.game_checks import LAST_TRACK, check_game, game_in
+from funfair.daemon.config.games.checks import LAST_TRACK, check_game, game_in
 from funfair.daemon.runaway import CALL_SECONDS, IMPORT_SECONDS, watched
 from funfair.games.core.checks import NAME
 from funfair.games.core.sound_files import SoundFile
@@ -18,7 +18,7 @@ from funfair.games.engine.blame import blame
 from funfair.games.kit import Game, Track
 
 if TYPE_CHECKING:
-    from funfair.daemon.config.game_file import GameFile
+    from funfair.daemon.config.games.file import GameFile
 
 BUILT_IN = {
     "maze": "funfair.games.maze.game:Maze",

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from funfair.daemon.config.catalogue import BUILT_IN, LONGEST_NAME, Catalogue
 from funfair.daemon.config.errors import ConfigError
-from funfair.daemon.config.game_file import GameFile, GameFileError, NoGameError
+from funfair.daemon.config.games.catalogue import BUILT_IN, LONGEST_NAME, Catalogue
+from funfair.daemon.config.games.file import GameFile, GameFileError, NoGameError
 from funfair.daemon.escaping import printable
 from funfair.daemon.runaway import IMPORT_SECONDS
 

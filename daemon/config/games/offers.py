@@ -5,9 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from funfair.daemon.config.catalogue import Catalogue, check_name, preset_of, watched_unless_ours
 from funfair.daemon.config.conversion import choose, read_table
 from funfair.daemon.config.errors import ConfigError, Mistakes
+from funfair.daemon.config.games.catalogue import (
+    Catalogue,
+    check_name,
+    preset_of,
+    watched_unless_ours,
+)
 from funfair.daemon.config.top_level import TopLevel
 from funfair.daemon.escaping import printable
 from funfair.games.engine.blame import blame

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from funfair.daemon.config.game_checks import check_game, game_in
+from funfair.daemon.config.games.checks import check_game, game_in
 from funfair.daemon.escaping import printable
 from funfair.daemon.runaway import NeverReturnsError, watched
 from funfair.games.engine.blame import blame
