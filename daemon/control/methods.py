@@ -104,7 +104,7 @@ class ControlMethods(ScoreMethods, Interface):
         if (track := self._cabinet.hardware.tracks.get(number)) is None:
             raise service_error("InvalidParameter", parameter="number")
         if isinstance(track, SoundFile):
-            return Track(number, track.name, 0.0, "")._asdict() | {"file": str(track.path)}
+            return Track(number, track.name, 0.0, "")._asdict() | {"file": str(track._path)}
         return track._asdict()
 
     def select(self, game: str) -> Future[None]:

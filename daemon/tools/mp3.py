@@ -16,5 +16,5 @@ def encode_mp3(track: Track | SoundFile) -> bytes:
     encoder.set_bit_rate(KILOBITS_PER_SECOND)
     encoder.set_in_sample_rate(SAMPLE_RATE)
     encoder.set_channels(1)
-    samples = read_whole(track.path) if isinstance(track, SoundFile) else render(track)
+    samples = read_whole(track._path) if isinstance(track, SoundFile) else render(track)
     return bytes(encoder.encode(samples) + encoder.flush())

@@ -50,7 +50,7 @@ class Recording(NamedTuple):
         """It knows what the play said, and asks no catalogue, since that may have changed."""
         lines: list[Step | End] = [*self.steps, *filter(None, [self.end])]
         said = {(message, count): text for line in lines for message, count, text in line.said}
-        return Translator(self.header.language, lambda *key: said.get(key))
+        return Translator._using(self.header.language, lambda *key: said.get(key))
 
     @property
     def screens(self) -> list[str]:

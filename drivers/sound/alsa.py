@@ -119,7 +119,7 @@ class AlsaMp3(_Alsa):
 
     def _music(self, number: int, loop: bool = False) -> Music:
         if isinstance(track := self._tracks.get(number), SoundFile):
-            return Music(number, loop=loop, file=str(track.path))
+            return Music(number, loop=loop, file=str(track._path))
         return Music(number, track, loop)
 
     def _send_effects(self) -> None:

@@ -35,7 +35,7 @@ def draw_sign(sign: Sign) -> Image.Image:
         _big_top(canvas, 0 if sign.simulated else (HEIGHT - SCENE_HEIGHT) // 2)
     if sign.simulated:
         canvas.rect(0, SCENE_HEIGHT, WIDTH, HEIGHT - SCENE_HEIGHT, (0, 0, 0))
-        say = Translator(lookup=lambda text, _count: sign.translations.get(text))
+        say = Translator._using("en", lambda text, _count: sign.translations.get(text))
         canvas.text(say("simulated"), SCENE_HEIGHT + 2, ORANGE)
         canvas.text(label(sign.simulated, say), SCENE_HEIGHT + 9, GREY)
     return canvas.image

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 SAMPLE_RATE = 22_050
+LAST_TRACK = 255  # a `Track` has a number up to this, and a `SoundFile` a higher one
 NO_SOUND = "holds no MP3, WAV, FLAC or Ogg Vorbis sound"
 
 
@@ -19,18 +20,18 @@ class SoundFile:
 
     name: str
     seconds: float
-    path: Path
-    number: int
+    _path: Path
+    _number: int
     """It comes from the file's contents, so no two games have to agree on their numbers."""
 
     def __int__(self) -> int:
-        return self.number
+        return self._number
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, SoundFile) and vars(self) == vars(other)
 
     def __hash__(self) -> int:
-        return self.number
+        return self._number
 
     def __repr__(self) -> str:
         # A recording keeps this, and so replays in any folder, and after the sound is edited.

@@ -64,7 +64,7 @@ class Catalogues:
         self, language: str, game: type[Game[Any]] | None = None, name: str = ""
     ) -> Translator:
         chain = [self._catalogue(path, language) for path in self.files(language, game, name)]
-        return Translator(language, lambda message, count: _look_up(chain, message, count))
+        return Translator._using(language, lambda message, count: _look_up(chain, message, count))
 
     def _exists(self, path: Path) -> bool:
         try:

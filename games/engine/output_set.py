@@ -18,6 +18,7 @@ from funfair.games.kit.colours import OF_BUTTON
 
 log = logging.getLogger("funfair.games")
 
+USUAL_STRIP_LENGTH = 60  # for a strip that the cabinet lacks
 _ENCODER = msgspec.msgpack.Encoder(enc_hook=repr)  # the hook is for a `range`
 
 
@@ -68,6 +69,7 @@ class OutputSet:
         self._drivers = drivers
         self._sizes = {"matrix": wiring.matrix_size, "lcd": LCD_SIZE}
         self._strips = [name for name in drivers if wiring.type_of(name) == "strip"]
+        self._strip_lengths = dict(wiring.strip_lengths)
         self._keep_digests = digests
         self._wiring = wiring
         self._shown: dict[str, tuple[Any, ...] | None] = {}
@@ -89,7 +91,7 @@ class OutputSet:
     # What the ports call.
 
     def size_of(self, display: str) -> tuple[int, int]:
-        return self._sizes.get(display) or (self._wiring.length_of(display), 1)
+        return self._sizes.get(display) or (self._strip_lengths.get(display, USUAL_STRIP_LENGTH), 1)
 
     def send(self, device: str, method: str, args: tuple[object, ...]) -> None:
         if not self.open:

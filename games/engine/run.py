@@ -89,7 +89,7 @@ class Run:
         self.wiring = initial.wiring
         self.random = Random(initial.seed)
         self.best = initial.best
-        self.say = Translator(initial.say.language, self._look_up)
+        self.say = Translator._using(initial.say.language, self._look_up)
         self.said: dict[tuple[str, int | None], str] = {}
         """The translations that the game has used, oldest first, which a recording keeps."""
         self.rules_version = (

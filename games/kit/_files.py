@@ -7,11 +7,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from funfair.games.core.sound_files import SoundFile, measure_seconds
+from funfair.games.core.sound_files import LAST_TRACK, SoundFile, measure_seconds
 
 LARGEST_FILE_MB = 50
 LONGEST_SIDE = 2048
-FIRST_FILE_NUMBER = 256  # a `Track` has a lower one
 
 
 def load_picture(name: str) -> Image.Image:
@@ -31,9 +30,9 @@ def load_picture(name: str) -> Image.Image:
 def load_sound(name: str) -> SoundFile:
     """Load a WAV, MP3, Ogg Vorbis or FLAC file from beside the calling file, for `stage.mp3`."""
     sound = SoundFile()
-    sound.path, data = _read_beside_caller(name)
-    sound.name, sound.seconds = str(name), measure_seconds(sound.path)
-    sound.number = FIRST_FILE_NUMBER + zlib.crc32(data)
+    sound._path, data = _read_beside_caller(name)
+    sound.name, sound.seconds = str(name), measure_seconds(sound._path)
+    sound._number = LAST_TRACK + 1 + zlib.crc32(data)
     return sound
 
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageColor
 
 from funfair.games.core import checks as check
 from funfair.games.core.ports import Display, Sound
-from funfair.games.core.sound_files import SoundFile
+from funfair.games.core.sound_files import LAST_TRACK, SoundFile
 
 LCD_SIZE = (320, 240)
 LONGEST_TEXT = 1000
@@ -78,7 +78,7 @@ class Mp3(Sound):
         if isinstance(track, str):
             raise TypeError(f"a track is a number, or what load_sound({track!r}) gives")
         if not isinstance(track, SoundFile):
-            check.whole_number(track, "a track's number", 1, 255)
+            check.whole_number(track, "a track's number", 1, LAST_TRACK)
         elif track not in self._sink.tracks:
             raise ValueError(f"a game that plays {track.name} must list it in its `tracks`")
 

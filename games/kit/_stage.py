@@ -42,10 +42,6 @@ class Wiring(Struct, frozen=True):
         """The buttons that people press: `button_names` without the sensors."""
         return tuple(name for name in self.button_names if name not in self.sensors)
 
-    def length_of(self, strip: str) -> int:
-        """How many LEDs a strip has. One that the cabinet lacks has 60."""
-        return dict(self.strip_lengths).get(strip, 60)
-
     def type_of(self, device: str) -> str:
         return next((kind for name, kind in self.types if name == device), device)
 

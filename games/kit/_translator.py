@@ -1,6 +1,7 @@
 """Text in the visitor's language. A message is written in English, and is its own key."""
 
 from collections.abc import Callable
+from typing import Self
 
 from funfair.games.kit._font import SMALL
 
@@ -11,9 +12,15 @@ Lookup = Callable[[str, int | None], str | None]
 class Translator:
     """What `stage.say` is. A message that has no translation stays in English."""
 
-    def __init__(self, language: str = "en", lookup: Lookup = lambda _text, _count: None) -> None:
-        self.language = language
-        self._lookup = lookup
+    language = "en"
+    """Its code, such as "de"."""
+    _lookup: Lookup = staticmethod(lambda _message, _count: None)
+
+    @classmethod
+    def _using(cls, language: str, lookup: Lookup) -> Self:
+        say = cls()
+        say.language, say._lookup = language, lookup
+        return say
 
     def __call__(self, message: str, /, **values: object) -> str:
         """Translate a whole phrase, then fill it in: `say("level {level}", level=3)`."""

@@ -10,10 +10,10 @@ from importlib.metadata import entry_points
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from funfair.daemon.config.games.checks import LAST_TRACK, check_game, game_in
+from funfair.daemon.config.games.checks import check_game, game_in
 from funfair.daemon.runaway import CALL_SECONDS, IMPORT_SECONDS, watched
 from funfair.games.core.checks import NAME
-from funfair.games.core.sound_files import SoundFile
+from funfair.games.core.sound_files import LAST_TRACK, SoundFile
 from funfair.games.engine.blame import blame
 from funfair.games.kit import Game, Track
 
@@ -53,11 +53,12 @@ class Catalogue:
 
     @property
     def tracks(self) -> dict[int, Track | SoundFile]:
-        return {
-            game._track_numbers.get(track.number, track.number): track
-            for game in self.games.values()
-            for track in game.tracks
-        }
+        tracks: dict[int, Track | SoundFile] = {}
+        for game in self.games.values():
+            for track in game.tracks:
+                own = int(track) if isinstance(track, SoundFile) else track.number
+                tracks[game._track_numbers.get(own, own)] = track
+        return tracks
 
     def copy(self) -> "Catalogue":
         """Each config adds its files and presets to a copy of the installed games."""

@@ -4,10 +4,8 @@ from types import ModuleType
 from typing import Any
 
 from funfair.games.core import checks as check
-from funfair.games.core.sound_files import SoundFile
+from funfair.games.core.sound_files import LAST_TRACK, SoundFile
 from funfair.games.kit import Game, GameSettings
-
-LAST_TRACK = 255
 
 
 def game_in(module: ModuleType) -> type[Game[Any]]:

@@ -141,16 +141,16 @@ def test_an_effect_is_mixed_over_the_music_and_ends_when_it_is_taken_away(tmp_pa
 def test_no_effect_ends_the_music_and_a_halt_ends_both(folder, chip):
     music, ding = load_sound(folder / "music.wav"), load_sound(folder / "ding.wav")
     with Parts(mp3={"chip": chip}) as parts:
-        parts.world.track_seconds = {sound.number: sound.seconds for sound in (music, ding)}
+        parts.world.track_seconds = {int(sound): sound.seconds for sound in (music, ding)}
         mp3 = parts.drivers["mp3"]
-        mp3.meet(Neighbours({}, {}, {sound.number: sound for sound in (music, ding)}))
+        mp3.meet(Neighbours({}, {}, {int(sound): sound for sound in (music, ding)}))
         mp3.play(music)
         parts.wait(1)
         for _ in range(1000):
             mp3.effect(ding)
         parts.wait(0.2)
-        assert (parts.get("mp3")["track"], mp3.health.state) == (music.number, "ok")
-        assert [number for _, number in mp3.view()["effects"]] == [ding.number] * 4
+        assert (parts.get("mp3")["track"], mp3.health.state) == (int(music), "ok")
+        assert [number for _, number in mp3.view()["effects"]] == [int(ding)] * 4
         if chip == "alsa":
             sounding = parts.models["mp3"].effects.values()
             assert [effect.file for effect in sounding] == [str(folder / "ding.wav")] * 4
@@ -162,7 +162,7 @@ def test_no_effect_ends_the_music_and_a_halt_ends_both(folder, chip):
         else:
             mp3.effect(ding)
             parts.wait(0.2)
-            assert (parts.get("mp3")["track"], mp3.view()["asked_for"]) == (ding.number, None)
+            assert (parts.get("mp3")["track"], mp3.view()["asked_for"]) == (int(ding), None)
 
 
 def test_the_files_go_on_the_card_where_the_module_looks_for_them(folder, tmp_path, monkeypatch):
@@ -170,7 +170,7 @@ def test_the_files_go_on_the_card_where_the_module_looks_for_them(folder, tmp_pa
     command = ["sounds", str(tmp_path / "card"), "--game", str(folder)]
     assert CliRunner().invoke(main, command).exit_code == 0
     for sound in load(folder).tracks:
-        (file,) = (tmp_path / "card").glob("{:02}/{:03}-*.mp3".format(*place_on_card(sound.number)))
+        (file,) = (tmp_path / "card").glob("{:02}/{:03}-*.mp3".format(*place_on_card(int(sound))))
         assert measure_seconds(file) == pytest.approx(sound.seconds, abs=0.15)
 
 
@@ -190,7 +190,7 @@ def test_the_package_has_its_files_and_its_class_may_be_renamed(folder, tmp_path
     game = catalogue._load("catch", reference, catalogue.installed_games())
     Bench(game).start()
     assert game.__name__ == "Stars"
-    assert all(sound.path.is_relative_to(tmp_path / "site") for sound in game.tracks)
+    assert all(sound._path.is_relative_to(tmp_path / "site") for sound in game.tracks)
 
 
 def test_saving_a_file_that_the_game_names_is_a_change_and_any_other_is_not(folder):

@@ -8,7 +8,7 @@ from funfair.games.kit import Canvas, Translator, colours
 from screen_support import Proofreader
 
 GERMAN = {"go": "los", "star": "★", "wide": "viel zu breit dafür", "speed": "Geschwindigkeit"}
-say = Translator("de", lambda message, _count: GERMAN.get(message))
+say = Translator._using("de", lambda message, _count: GERMAN.get(message))
 
 
 def overlap(canvas):
