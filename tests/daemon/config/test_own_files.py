@@ -185,9 +185,10 @@ def test_the_package_has_its_files_and_its_class_may_be_renamed(folder, tmp_path
         wheel.extractall(tmp_path / "site")
     project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
     shutil.rmtree(folder)
+    installed = catalogue.installed_games()  # before the new package can be found among them
     monkeypatch.syspath_prepend(tmp_path / "site")
     reference = project["entry-points"]["funfair.games"]["catch"]
-    game = catalogue._load("catch", reference, catalogue.installed_games())
+    game = catalogue._load("catch", reference, installed)
     Bench(game).start()
     assert game.__name__ == "Stars"
     assert all(sound._path.is_relative_to(tmp_path / "site") for sound in game.tracks)
