@@ -71,6 +71,14 @@ def test_every_key_and_command_is_documented():
             assert missing_from(page, game.Settings.__struct_fields__) == []
 
 
+def test_the_architecture_lists_each_plain_thread():
+    sources = [path for top in ("daemon", "drivers") for path in (ROOT / top).rglob("*.py")]
+    names = re.findall(r'Thread\(.*name="(.*?)"', "".join(path.read_text() for path in sources))
+    text = (ROOT / "docs/architecture.md").read_text()
+    assert names
+    assert [name for name in names if f"\n| {name} |" not in text] == []
+
+
 def test_the_example_config_is_valid(tmp_path):
     (example,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/config.md").read_text(), re.DOTALL)
     (tmp_path / "example.toml").write_text(example)
