@@ -76,12 +76,13 @@ class Coil(Load):
         if seconds > self.longest_on_seconds + NEGLIGIBLE_SECONDS:
             self._warn("a pulse was shortened to max_pulse_ms")
             seconds = self.longest_on_seconds
+        ends_at = self.bus.now() + seconds  # the thread may be held up once the pin is high
         if self.is_on or self.on_seconds + seconds > self.longest_on_seconds + NEGLIGIBLE_SECONDS:
             self._warn("a pulse was dropped, to keep within max_duty_percent")
         elif seconds and self.switch(True):
             self._pulses += 1
-            self._end = self.bus.call_later(
-                seconds, lambda: self.guard(self.switch_off), Priority.URGENT
+            self._end = self.bus.call_at(
+                ends_at, lambda: self.guard(self.switch_off), Priority.URGENT
             )
 
     def _warn(self, text: str) -> None:

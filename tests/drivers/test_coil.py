@@ -32,6 +32,15 @@ def test_a_pulse_is_as_long_as_asked_up_to_the_limit(parts, asked, given, caplog
     assert ("shortened" in caplog.text, "cut off" in caplog.text) == (asked > given, False)
 
 
+def test_a_thread_that_is_held_up_as_the_pin_goes_high_makes_the_pulse_no_longer(parts):
+    def hold_up(on):
+        parts.time._now += 0.004 * on
+
+    parts.models["bell"].switched = hold_up
+    ring(parts, 0.01, then=1)
+    assert parts.get("bell")["on_seconds"] == 0.01
+
+
 @pytest.mark.parametrize("seconds", [0.001, 0.01, 0.03, 0.05, 1])
 @pytest.mark.parametrize("every", [0.005, 0.08, 0.29, 0.49])
 def test_the_duty_holds_at_any_pace(parts, seconds, every):
