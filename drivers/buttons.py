@@ -202,7 +202,10 @@ class Buttons(Driver):
             self._hub = hub_of(board)
             self._hub.join(settings.controls, self._plugged, self._controls_moved)
             buses.append(self._hub)
-        super().__init__(buses[0], report, *dict.fromkeys(contact.chip for contact in contacts))
+        self._on_chip: dict[Driver | None, set[str]] = {}
+        for (name, _), contact in self._contacts.items():
+            self._on_chip.setdefault(contact.chip, set()).add(name)
+        super().__init__(buses[0], report, *self._on_chip)
 
     def set_up(self) -> Steps:
         for contact in self._contacts.values():
@@ -218,7 +221,7 @@ class Buttons(Driver):
 
     def health_of(self, parts: Collection[str]) -> Health:
         return self.health_on(
-            contact.chip for (name, _), contact in self._contacts.items() if name in parts
+            chip for chip, names in self._on_chip.items() if not names.isdisjoint(parts)
         )
 
     def view(self) -> dict[str, bool]:

@@ -13,12 +13,14 @@ from funfair.drivers.buses.gatekeeper import Gatekeeper, Job, Priority, Time, Ti
 from funfair.games.core.events import StoredBests
 from funfair.games.engine import Engine, Phase, ScreenName, WrongPhaseError
 from funfair.games.engine.lobby.captions import BUSY
-from funfair.games.kit import Event, Press, Reading, Release
+from funfair.games.kit import Event, Press, Reading, Release, Tilt
 
 COMMIT_WAIT_SECONDS = 0.5
 STUCK_SECONDS = 2.0
 # A press that is reported this soon after a stop was made before it, and was being debounced.
 LATE_PRESS_SECONDS = 0.05
+# A sensor gives 100 readings a second. The snapshot leaves them to a frame that is due this soon.
+NEXT_FRAME_SECONDS = 0.02
 CANCELLED = "a stop has cancelled this request"
 
 
@@ -250,13 +252,14 @@ class GameThread:
                 self.host.readings[type(event)] = event
             self._publish()
         else:
-            self._with_engine(lambda engine: engine.handle(event, generation))
+            is_routine = isinstance(event, Tilt | Reading)
+            self._with_engine(lambda engine: engine.handle(event, generation), is_routine)
 
     def _ring(self) -> None:
         self._alarm = None
         self._with_engine(Engine.advance)
 
-    def _with_engine(self, action: Callable[[Engine], object]) -> None:
+    def _with_engine(self, action: Callable[[Engine], object], is_routine: bool = False) -> None:
         if (engine := self._engine) is None:
             return
         run, late_by = engine.run, self.thread.now() - self._alarm_at
@@ -266,7 +269,13 @@ class GameThread:
         finally:
             if run is not None and run.outputs.frames != frames:
                 self.meter.count_frames(run.outputs.frames - frames, late_by)
-            self._publish()
+            if not (is_routine and self._a_frame_will_publish(engine)):
+                self._publish()
+
+    def _a_frame_will_publish(self, engine: Engine) -> bool:
+        is_as_it_was = engine.phase == self.snapshot.phase == "playing"
+        is_soon = self._alarm_at < self.thread.now() + NEXT_FRAME_SECONDS
+        return is_as_it_was and is_soon and self._alarm_at <= engine.next_due
 
     def _publish(self) -> None:
         if (engine := self._engine) is not None:

@@ -128,7 +128,8 @@ class Gatekeeper:
         timer = Timer(job, priority)
         with self._timer_lock:
             heapq.heappush(self._timers, (when, next(self._timer_order), timer))
-        if threading.get_ident() != self._thread_id:
+            is_first = self._timers[0][2] is timer  # or the thread wakes in time as it is
+        if is_first and threading.get_ident() != self._thread_id:
             self._wake()
         return timer
 

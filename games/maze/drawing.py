@@ -68,11 +68,17 @@ def stamp(canvas: Canvas, x: int, y: int, rows: str, colour: Colour, scale: int 
     canvas.image.paste(icon, (x, y), mask)
 
 
+@functools.cache
+def _glowing_ball(glow: Colour) -> Image.Image:
+    canvas = Canvas((BALL + 2, BALL + 2), dim(glow, 0.2))
+    canvas.rect(0, 1, BALL + 2, BALL, dim(glow, 0.5))
+    canvas.rect(1, 0, BALL, BALL + 2, dim(glow, 0.5))
+    canvas.rect(1, 1, BALL, BALL, colours.WHITE)
+    return canvas.image
+
+
 def ball(canvas: Canvas, x: int, y: int, glow: Colour = colours.ORANGE) -> None:
-    canvas.rect(x - 1, y - 1, BALL + 2, BALL + 2, dim(glow, 0.2))
-    canvas.rect(x - 1, y, BALL + 2, BALL, dim(glow, 0.5))
-    canvas.rect(x, y - 1, BALL, BALL + 2, dim(glow, 0.5))
-    canvas.rect(x, y, BALL, BALL, colours.WHITE)
+    canvas.image.paste(_glowing_ball(glow), (x - 1, y - 1))
 
 
 def shield(canvas: Canvas, x: int, y: int) -> None:
@@ -100,7 +106,8 @@ class Field:
         self._walls = Image.new("1", size)
         for pixel in attempt.level.walls:
             self._walls.putpixel(pixel, 1)
-        self._look_of = functools.cache(lambda trap: _look_of(trap, attempt.level))
+        self._things: object = None
+        self._scenery: dict[int, tuple[Image.Image, Image.Image]] = {}
         self._trail: deque[tuple[int, int]] = deque(maxlen=10)
         self._ripple = (now, attempt.ball.pixel, colours.WHITE)
 
@@ -111,22 +118,33 @@ class Field:
 
     def draw(self, now: float) -> Canvas:
         attempt, canvas = self._attempt, self._canvas
-        level = attempt.level
         canvas.rect(0, 0, canvas.width, canvas.height, colours.BLACK)
         self._draw_ripple(now)
         self._draw_ball()
-        canvas.image.paste(WALL, (0, 0), self._walls)
-        beat = int(now * 3) % 2
-        for trap in level.traps:
-            x, y, frames = self._look_of(trap)
-            stamp(canvas, x, y, frames[beat], TRAP)
-        for box, kind in level.pick_ups.items():
-            stamp(canvas, box.x, box.y, *SPRITES[kind])
-        x, y, width, _ = level.goal
-        stamp(canvas, x - 1, y - 1, (FLAG if width > 2 else PENNANT)[beat], GOAL)
+        scenery, mask = self._scenery_at(int(now * 3) % 2)
+        canvas.image.paste(scenery, (0, 0), mask)
         canvas.rect(*attempt.ball.pixel, BALL, BALL, colours.WHITE)
         self._draw_clock(now)
         return canvas
+
+    def _scenery_at(self, beat: int) -> tuple[Image.Image, Image.Image]:
+        """The picture and its mask. They are drawn again once a trap or a pick-up has gone."""
+        level = self._attempt.level
+        if self._things != (level.traps, level.pick_ups):
+            self._things, self._scenery = (level.traps.copy(), level.pick_ups.copy()), {}
+        if beat not in self._scenery:
+            canvas = Canvas(self._walls.size)
+            canvas.image.paste(WALL, (0, 0), self._walls)
+            for trap in level.traps:
+                x, y, frames = _look_of(trap, level)
+                stamp(canvas, x, y, frames[beat], TRAP)
+            for box, kind in level.pick_ups.items():
+                stamp(canvas, box.x, box.y, *SPRITES[kind])
+            x, y, width, _ = level.goal
+            stamp(canvas, x - 1, y - 1, (FLAG if width > 2 else PENNANT)[beat], GOAL)
+            lit = canvas.image.convert("L").point([0] + [255] * 255, "1")
+            self._scenery[beat] = canvas.image, lit
+        return self._scenery[beat]
 
     def _draw_ball(self) -> None:
         attempt = self._attempt
