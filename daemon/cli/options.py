@@ -11,7 +11,6 @@ from typing import Any
 import click
 
 from funfair.daemon import paths
-from funfair.daemon.client.blocking import Client, ClientError
 from funfair.daemon.config.errors import EXIT_STATUS, ConfigError
 from funfair.daemon.escaping import printable
 
@@ -67,6 +66,8 @@ def with_client(command: Callable[..., None]) -> Callable[..., None]:
     @socket_option
     @functools.wraps(command)
     def connected(socket: Path | None, **arguments: Any) -> None:
+        from funfair.daemon.client.blocking import Client, ClientError  # `run` needs neither
+
         try:
             with Client(socket) as client:
                 command(client, **arguments)

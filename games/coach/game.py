@@ -3,11 +3,9 @@
 import math
 
 from funfair.games.coach import tracks
-from funfair.games.coach.helm import Helm
 from funfair.games.coach.prompt import loss, prompt
 from funfair.games.coach.settings import CoachSettings
 from funfair.games.coach.states import Cause, State
-from funfair.games.coach.watch import Watch
 from funfair.games.kit import Event, Game, Needs, Stage, Wiring, phrase
 
 NOTICE_SECONDS = 0.25
@@ -26,7 +24,10 @@ class Coach(Game[CoachSettings]):
     tracks = tracks.ALL
 
     def __init__(self, stage: Stage, settings: CoachSettings) -> None:
-        from funfair.games.coach.presenter import Presenter  # only the chosen game loads its art
+        # Only the chosen game loads these.
+        from funfair.games.coach.helm import Helm
+        from funfair.games.coach.presenter import Presenter
+        from funfair.games.coach.watch import Watch
 
         super().__init__(stage, settings)
         self.helm = Helm(stage, settings, self._state_changed)

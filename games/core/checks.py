@@ -49,12 +49,14 @@ def suggest(name: str, valid: Collection[str]) -> str:
 
 
 def nearest(name: str, valid: Iterable[str]) -> str | None:
-    import difflib
-
     name = name.lower()[:64]
     by_lower = {choice.lower(): choice for choice in valid}
     # A TM1638 is another chip, and no misspelling of TM1637.
     alike = [choice for choice in by_lower if _digits(choice) == _digits(name)]
+    if not alike:
+        return None
+    import difflib
+
     longer = [choice for choice in alike if choice.startswith(f"{name}_")]
     swapped = [choice for choice in alike if sorted(choice) == sorted(name)]
     near = longer or difflib.get_close_matches(name, alike, n=1, cutoff=_SIMILAR_ENOUGH)

@@ -2,7 +2,6 @@
 
 from funfair.games.kit import Event, Game, Needs, Press, Stage, Timer, Wiring
 from funfair.games.simon import prompt, sounds
-from funfair.games.simon.console import Console
 from funfair.games.simon.rules import COLOURS
 from funfair.games.simon.settings import ClassicSettings
 from funfair.games.simon.view import View
@@ -22,6 +21,8 @@ class SimonClassic(Game[ClassicSettings]):
     _offered_unasked = False
 
     def __init__(self, stage: Stage, settings: ClassicSettings) -> None:
+        from funfair.games.simon.console import Console  # only the chosen game loads its art
+
         super().__init__(stage, settings)
         self.state = "title"
         self.sequence: tuple[int, ...] = ()

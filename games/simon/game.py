@@ -3,7 +3,6 @@
 from funfair.games.kit import Event, Needs, Press, Stage, Wiring
 from funfair.games.kit.duel import Duel
 from funfair.games.simon import prompt, sounds
-from funfair.games.simon.console import Console
 from funfair.games.simon.rules import COLOURS, MESSAGES, ComputerSide, Side
 from funfair.games.simon.settings import SimonSettings
 from funfair.games.simon.view import View
@@ -26,6 +25,8 @@ class Simon(Duel[SimonSettings]):
     rules_version = 2
 
     def __init__(self, stage: Stage, settings: SimonSettings) -> None:
+        from funfair.games.simon.console import Console  # only the chosen game loads its art
+
         super().__init__(stage, settings)
         self.side = Side(first=False)
         self.entry: list[int] = []
