@@ -11,7 +11,8 @@ import atheris
 
 FOUND = Path(__file__).with_name("found")
 NAMES = ("link", "xbee", "mp3", "varlink", "recording", "command", "venue")
-NAMES += ("config", "boot", "backup", "state")
+NAMES += ("config", "boot", "backup", "state", "catalogue", "date", "picture", "card")
+NAMES += ("redaction",)
 
 
 def fuzz(name, seconds, corpus):
