@@ -60,7 +60,7 @@ class Tour:
     def __init__(self, language, size, lcd):
         self.pictures, self.now, self.screen = [], 0.0, "lcd" if lcd else "matrix"
         devices = frozenset(("buttons", self.screen, "leds", "buzzer", "mp3", "link"))
-        self.wiring = Wiring(devices, frozenset(BUTTONS), size)
+        self.wiring = Wiring(devices, frozenset(BUTTONS), size, lamps=names.COLOURS)
         self.language = language
 
     def begin(self, game="toy", till=None, limit=None, languages=(), **rules):
@@ -77,8 +77,7 @@ class Tour:
         lobby.board.side_effect = lambda _game, today: PLACES[: 2 - today]
         lobby.venue_board.return_value = [Place(5, "ABC", cabinet="hall")]
         lobby.healths.return_value = [("pump", "A1"), ("valve", None)]
-        lobby.lamps.return_value = names.COLOURS
-        lobby.games_set_aside.return_value = ["toy"]
+        lobby.games_set_aside = ["toy"]
         lobby.address.return_value = ANSWERS[0]
         lobby.plays_today.return_value = 7
         setup = Setup(games, game, self.wiring, translators=says, **rules)
