@@ -14,6 +14,7 @@ from funfair.games.core.events import BUTTONS
 from funfair.games.engine import Engine, Setup
 from funfair.games.engine.bench import _FakeHost
 from funfair.games.engine.catalogues import Catalogues
+from funfair.games.engine.kinds import BUILT_IN
 from funfair.games.engine.lobby import names
 from funfair.games.engine.lobby.boards import Place
 from funfair.games.engine.lobby.closed_sign import Reopening
@@ -272,6 +273,10 @@ def test_the_tour_misses_no_text_of_the_screens():
     drawn = {text for text in texts if not (text[0].isupper() and text[-1] in ".!…")}
     seen = {text for size in SIZES for text in proofread("de", size).asked}
     assert drawn - seen - {"{name} so far."} == {"more"}  # that is for 32x64
+
+
+def test_every_type_of_device_has_a_name_to_translate():
+    assert sorted(names.DEVICES) == sorted(BUILT_IN)
 
 
 def test_the_cabinets_catalogues_are_complete():

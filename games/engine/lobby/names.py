@@ -12,10 +12,11 @@ BOARDS = phrase("today"), phrase("all time"), phrase("venue")
 COLOURS = phrase("red"), phrase("green"), phrase("yellow"), phrase("blue")
 DEVICES = (
     phrase("accelerometer"), phrase("adc"), phrase("buttons"), phrase("buzzer"),
-    phrase("card_reader"), phrase("digits"), phrase("eeprom"), phrase("expander"),
-    phrase("lcd"), phrase("leds"), phrase("light"), phrase("link"),
-    phrase("matrix"), phrase("mp3"), phrase("network"), phrase("pump"),
-    phrase("radio"), phrase("sticks"), phrase("touch"), phrase("valve"),
+    phrase("card_reader"), phrase("coil"), phrase("digits"), phrase("eeprom"),
+    phrase("expander"), phrase("lcd"), phrase("leds"), phrase("light"),
+    phrase("link"), phrase("matrix"), phrase("mp3"), phrase("network"),
+    phrase("pump"), phrase("pwm"), phrase("radio"), phrase("servo"),
+    phrase("sticks"), phrase("strip"), phrase("touch"), phrase("valve"),
 )  # fmt: skip
 
 
