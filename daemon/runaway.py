@@ -86,6 +86,9 @@ class Note:
     def __init__(self) -> None:
         self._file: int | None = None
         self.game = ""
+        """The one that the game thread is running. Only that thread sets it."""
+        self._loading = ""  # only the main thread sets it
+        self._lock = threading.Lock()  # so that an old name never overwrites a newer one
         self.while_loading: Callable[[], object] = lambda: None
         """Feeds systemd's watchdog while the main thread is busy loading a game."""
 
@@ -112,21 +115,19 @@ class Note:
 
     @contextlib.contextmanager
     def naming(self, game: str) -> Iterator[None]:
-        """For a game that is loaded while another is on show."""
-        on_show = self.game
-        self.name_game(game)
+        """While a game is loaded, the note names it, whichever game is on show."""
+        self._loading = game
+        self._write_name()
         self.all_is_well(CALL_SECONDS)
         try:
             yield
         finally:
-            if self.game == game:
-                self.name_game(on_show)
+            self._loading = ""
+            self._write_name()
 
     def name_game(self, name: str) -> None:
         self.game = name
-        if self._file is not None:
-            with contextlib.suppress(OSError):
-                os.pwrite(self._file, name.encode().ljust(NAME_BYTES), 0)
+        self._write_name()
 
     def write_stacks(self) -> None:
         if self._file is not None:
@@ -138,6 +139,11 @@ class Note:
             signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
             if os.lseek(file, 0, os.SEEK_CUR) > NAME_BYTES:
                 self._rub_out(file)
+
+    def _write_name(self) -> None:
+        with self._lock, contextlib.suppress(OSError):
+            if (file := self._file) is not None:
+                os.pwrite(file, (self._loading or self.game).encode().ljust(NAME_BYTES), 0)
 
     @staticmethod
     def _rub_out(file: int) -> None:

@@ -1,5 +1,6 @@
 """A call into a game that does not return: it is broken off, or else the game is set aside."""
 
+import contextlib
 import os
 import signal
 import sys
@@ -139,6 +140,17 @@ def test_the_staff_menu_brings_a_game_back(tmp_path):
         assert rig.details["value"] == "simon"
         rig.press("start")
         assert asked
+
+
+def test_a_game_that_is_loading_stays_in_the_note_while_attract_mode_moves_on(tmp_path):
+    note, path = runaway.Note(), tmp_path / "stuck"
+    with path.open("wb") as file, contextlib.closing(note):
+        note._file = file.fileno()  # `open` would take this process's signals
+        note.name_game("maze")
+        with note.naming("pupil"):
+            note.name_game("simon")
+            assert path.read_text().strip() == "pupil"
+        assert path.read_text().strip() == "simon"
 
 
 def culprit(path, is_certain=True):
