@@ -40,7 +40,9 @@ def read_picture(path: Path, rooms: Sequence[Size]) -> tuple[list[list[Image.Ima
         ) from None
     except Image.DecompressionBombError:
         raise PictureError("has far too many pixels; save a smaller copy") from None
-    except (OSError, SyntaxError, ValueError, EOFError, IndexError) as error:  # all are Pillow's
+    except PictureError:
+        raise
+    except Exception as error:  # Pillow raises many kinds for a damaged file
         raise PictureError(
             f"cannot be read: {getattr(error, 'strerror', None) or error}"
         ) from error

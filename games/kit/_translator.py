@@ -25,12 +25,12 @@ class Translator:
     def __call__(self, message: str, /, **values: object) -> str:
         """Translate a whole phrase, then fill it in: `say("level {level}", level=3)`."""
         text = self._lookup(message, None) or message
-        return text.format_map(values) if values else text
+        return _filled_in(text, message, values) if values else text
 
     def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
         """As in `say.plural("{count} life", "{count} lives", 3)`."""
-        text = self._lookup(one, count) or (one if count == 1 else many)
-        return text.format_map({"count": count, **values})
+        english = one if count == 1 else many
+        return _filled_in(self._lookup(one, count) or english, english, {"count": count, **values})
 
     def fitting(self, width: int, /, *messages: str, **values: object) -> str:
         """The first text that fits `width` pixels in the small font, or else the last text."""
@@ -41,6 +41,14 @@ class Translator:
 
 
 ENGLISH = Translator()
+
+
+def _filled_in(text: str, english: str, values: dict[str, object]) -> str:
+    """A translation is checked against its file's `msgid_plural`, which may not be the game's."""
+    try:
+        return text.format_map(values)
+    except (LookupError, ValueError, AttributeError, TypeError):
+        return english.format_map(values)
 
 
 def phrase(message: str) -> str:
