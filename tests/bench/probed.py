@@ -4,11 +4,11 @@ It prints its samples, in seconds, on a line that starts with "samples".
 """
 
 import json
-import os
 import random
 import sys
 import threading
 import time
+from pathlib import Path
 
 from funfair.daemon.cli import main
 from funfair.daemon.config.games import catalogue
@@ -18,8 +18,6 @@ from funfair.games.engine import Engine
 from funfair.games.kit import LCD_SIZE, Canvas, Game, Needs, Press, Tilt
 from funfair.games.kit.air import StrokeEnded
 from funfair.games.maze.game import Maze
-
-import usage
 
 now = time.perf_counter
 
@@ -187,14 +185,20 @@ class Lights(Game):
             self.stage.output("glow").show(self.colours)
 
 
+def cpu_seconds():
+    """The daemon's watch for endless loops sets a timer that makes `time.process_time` coarse."""
+    threads = Path("/proc/self/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
 def lights(cabinet):
     if model := cabinet.hardware.models.get("glow"):  # its work is no part of the product's
         model.transfer = model.send = lambda *_: b""
     cabinet.game.command(Engine.start).result()
     time.sleep(1)
-    began = usage.cpu_seconds(os.getpid())  # the watch's timer makes `process_time` coarse
+    began = cpu_seconds()
     time.sleep(8)
-    return {"share": (usage.cpu_seconds(os.getpid()) - began) / 8}
+    return {"share": (cpu_seconds() - began) / 8}
 
 
 def run_with(scenario):
