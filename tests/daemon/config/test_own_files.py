@@ -179,6 +179,7 @@ def test_the_package_has_its_files_and_its_class_may_be_renamed(folder, tmp_path
     edit(folder / "catch.py", '"ding.wav"', '"sounds/DING.WAV"')
     (folder / "sounds").mkdir()
     (folder / "ding.wav").rename(folder / "sounds/DING.WAV")
+    (folder / "catch.de.po").write_text('msgid "Catch"\nmsgstr "Fang"\n')
     build = f"from setuptools import build_meta; build_meta.build_wheel({str(tmp_path)!r})"
     subprocess.run([sys.executable, "-c", build], cwd=folder, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
@@ -191,6 +192,7 @@ def test_the_package_has_its_files_and_its_class_may_be_renamed(folder, tmp_path
     game = catalogue._load("catch", reference, installed)
     Bench(game).start()
     assert game.__name__ == "Stars"
+    assert Bench(game, language="de").game.stage.say("Catch") == "Fang"
     assert all(sound._path.is_relative_to(tmp_path / "site") for sound in game.tracks)
 
 
