@@ -233,7 +233,7 @@ class Buttons(Driver):
         if self._settings.reads_input:
             from funfair.drivers.gamepad.learning import try_controls
 
-            if not self._hub.offer.has_kind_of(self._settings.controls):
+            if not self._hub.plugged_in.has_kind_of(self._settings.controls):
                 operator.say(f"Only the wires were tried: {self.note}.")
             try_controls(
                 operator, self._hub, "buttons", self._settings.sources, self._settings.extra
@@ -282,13 +282,9 @@ class Buttons(Driver):
 
     def _plugged(self) -> None:
         """Something that is missing is named, but stops the cabinet only if no button works."""
-        offer, settings = self._hub.offer, self._settings
-        dead = [
-            name
-            for name, controls in self._bindings.items()
-            if name not in settings.pins and not offer.reaches(controls)
-        ]
+        plugged_in, settings = self._hub.plugged_in, self._settings
+        dead = [name for name in plugged_in.unreached(self._bindings) if name not in settings.pins]
         lacking = [control for name in dead for control in self._bindings[name]]
-        absence = offer.absence(settings.controls, lacking)
+        absence = plugged_in.absence(settings.controls, lacking)
         self.set_unfit(absence if dead == settings.names else None)
         self.set_note(f"{absence}, so nothing works {', '.join(dead)}" if dead else absence)

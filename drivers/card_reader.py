@@ -10,7 +10,7 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import AdcChannel, AdcInput, Claim, DeviceSettings
-from funfair.drivers.core.spell import Spell
+from funfair.drivers.core.symptom import Symptom
 from funfair.drivers.mcp3008 import FULL_SCALE, Mcp3008
 from funfair.games.kit import air
 
@@ -80,7 +80,7 @@ class CardReader(Driver):
         self._has_seen_light = False
         self._calibrating = False
         self._in_the_dark = False
-        self._stuck = [Spell(STUCK_SECONDS, self.bus.now) for _ in range(SENSORS)]
+        self._stuck = [Symptom(STUCK_SECONDS, self.bus.now) for _ in range(SENSORS)]
 
     def set_up(self) -> Steps:
         self._holes = None

@@ -11,7 +11,7 @@ from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim, I2cAddress, I2cSettings, require_pi_pin
-from funfair.drivers.core.spell import Spell
+from funfair.drivers.core.symptom import Symptom
 from funfair.games.kit import Touch
 
 TOUCHES = 0x02  # their number; the first one's X and Y follow
@@ -62,7 +62,7 @@ class Ft6236(Driver):
         self._quiet = 0
         self._resting_at: tuple[int, int] | None = None
         self._misses = 0
-        self._stuck = Spell(STUCK_SECONDS, self.bus.now)
+        self._stuck = Symptom(STUCK_SECONDS, self.bus.now)
         self._line_is_active = False
         self._line_moved_at = self.bus.now()
         self._unannounced = False

@@ -7,7 +7,7 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import I2cAddress, I2cSettings
-from funfair.drivers.core.spell import Spell
+from funfair.drivers.core.symptom import Symptom
 from funfair.games.kit import Light
 
 CONTROL = 0x80
@@ -60,7 +60,7 @@ class Ltr329(Driver):
         self._i2c = board.i2c(settings)
         super().__init__(self._i2c.bus, report)
         self._lux: float | None = None
-        self._stale = Spell(STALE_SECONDS, self.bus.now)
+        self._stale = Symptom(STALE_SECONDS, self.bus.now)
 
     def set_up(self) -> Steps:
         if (identity := self._i2c.read(PART_ID, 2)) != IDENTITY:

@@ -11,7 +11,7 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.settings import AdcChannel, AdcInput, Claim, DeviceSettings
-from funfair.drivers.core.spell import Spell
+from funfair.drivers.core.symptom import Symptom
 from funfair.drivers.mcp3008 import FULL_SCALE, Mcp3008
 from funfair.games.kit import boats
 
@@ -80,7 +80,7 @@ class Sticks(Driver):
         self._channels = settings.channels
         self._codes: dict[str, int] = {}
         self._reported: list[float] | None = None
-        self._railed = {name: Spell(RAILED_SECONDS, self.bus.now) for name in SPRUNG}
+        self._railed = {name: Symptom(RAILED_SECONDS, self.bus.now) for name in SPRUNG}
 
     def set_up(self) -> Steps:
         self.check()

@@ -89,7 +89,10 @@ class GameThread:
         return self._call(lambda: self._close(because), without_fail=True)
 
     def lend(self, device: str, tap: Tap) -> Future[None]:
-        """Put the games away, and let one device run. `tap` hears all, and stands for the loan."""
+        """Close the engine, and let one device run for a self-test.
+
+        `tap` hears every event meanwhile. Pass the same `tap` to `take_back`.
+        """
 
         def begin(engine: Engine) -> None:
             if engine.phase not in ("idle", "over"):
@@ -125,7 +128,7 @@ class GameThread:
         return self.command(unless_cancelled)
 
     def stop(self, how: Callable[[Engine], object] = Engine.stop) -> Future[None]:
-        """The loads halt on the caller's thread. The rest is never refused, and never expires."""
+        """Halt the loads at once, then end the play. No full queue or time-out can drop it."""
         self.host.stop_asked = stop = Stop(self.thread.now())
         self.host.halt()
 
@@ -184,7 +187,7 @@ class GameThread:
         return "the game does not return from a call" if stuck else None
 
     def look_for_a_runaway(self) -> bool:
-        """On the main thread. Returns whether this one is well, or may yet be."""
+        """Call it on the main thread. Returns False if the game thread is stuck for good."""
         if self.watch is None:
             return True
         if self.thread.hung:

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from funfair.daemon.doctor.machine import Machine
 from funfair.daemon.doctor.problem import REINSTALL, Problem
 from funfair.daemon.doctor.requirements import Requirements
-from funfair.drivers.gamepad.abilities import Abilities, Offer
+from funfair.drivers.gamepad.abilities import Abilities, PluggedIn
 
 BITS_IN_A_WORD = 64
 PLUG_IN = (
@@ -23,8 +23,7 @@ def gamepads(machine: Machine, needs: Requirements) -> Iterator[Problem]:
         f"devices.{device}.{'extra.' * (key in getattr(settings, 'extra', ()))}{key}": controls
         for device, settings in needs.devices.items()
         for key, controls in getattr(settings, "bindings", {}).items()
-        if controls
-        and key not in (*getattr(settings, "pins", ()), *getattr(settings, "extras", ()))
+        if key not in (*getattr(settings, "pins", ()), *getattr(settings, "extras", ()))
     }
     wanted = {
         control
@@ -39,23 +38,23 @@ def gamepads(machine: Machine, needs: Requirements) -> Iterator[Problem]:
                 f"the library {library}, for gamepads and keyboards, is missing", REINSTALL
             )
 
-    plugged: set[str] = set()
+    present: set[str] = set()
     for file in machine.glob("/dev/input/event*"):
         if not (abilities := _abilities(machine, file)).is_wanted(wanted):
             continue
-        plugged |= abilities.controls
+        present |= abilities.controls
         if machine.has_service_user and not machine.service_may(file, os.R_OK):
             yield Problem(
                 f"the service may not open {file}",
                 f"sudo chgrp input {file} && sudo chmod g+rw {file}; if plugging it in again "
                 "undoes that, look in /etc/udev/rules.d for the rule that does",
             )
-    offer = Offer(frozenset(plugged))
-    if dead := [key for key, controls in unwired.items() if not offer.reaches(controls)]:
+    plugged_in = PluggedIn(frozenset(present))
+    if dead := plugged_in.unreached(unwired):
         lacking = [control for key in dead for control in unwired[key]]
         yield Problem(
-            f"{offer.absence(lacking, lacking)}, so nothing works {', '.join(dead)}",
-            LEARN if offer.has_kind_of(lacking) else PLUG_IN,
+            f"{plugged_in.absence(lacking, lacking)}, so nothing works {', '.join(dead)}",
+            LEARN if plugged_in.has_kind_of(lacking) else PLUG_IN,
         )
 
 

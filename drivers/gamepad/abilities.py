@@ -1,6 +1,6 @@
 """Which controls an input device has, and what a config lacks among those that are plugged in."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from funfair.drivers.buses.input_ports import BUS_CEC
@@ -62,7 +62,7 @@ class Abilities:
         }
 
 
-class Offer(NamedTuple):
+class PluggedIn(NamedTuple):
     """All the controls of the devices that are plugged in."""
 
     controls: frozenset[str] = frozenset()
@@ -71,6 +71,10 @@ class Offer(NamedTuple):
 
     def reaches(self, controls: Iterable[str]) -> bool:
         return not self.controls.isdisjoint(controls)
+
+    def unreached(self, bindings: Mapping[str, Collection[str]]) -> list[str]:
+        """The keys of a table that name controls, none of which is plugged in."""
+        return [key for key, named in bindings.items() if named and not self.reaches(named)]
 
     def has_kind_of(self, controls: Iterable[str]) -> bool:
         return not set(map(kind_of, self.controls)).isdisjoint(map(kind_of, controls))

@@ -81,12 +81,12 @@ class GamepadDriver(Driver):
         return max(0.0, beyond / (1 - self._dead_zone))
 
     def _plugged(self) -> None:
-        offer = self.hub.offer
-        dead = [key for key, each in self._bindings.items() if each and not offer.reaches(each)]
+        plugged_in = self.hub.plugged_in
+        dead = plugged_in.unreached(self._bindings)
         controls = [control for key in dead for control in self._bindings[key]]
-        cause = offer.absence(controls, controls)
-        if cause and offer.reaches(self._controls):
+        cause = plugged_in.absence(controls, controls)
+        if cause and plugged_in.reaches(self._controls):
             cause += f", so nothing works {', '.join(dead)}"
-        works = offer.reaches(self._controls) and set(dead) <= set(self._extras)
+        works = plugged_in.reaches(self._controls) and set(dead) <= set(self._extras)
         self.set_unfit(None if works else cause)
         self.set_note(cause)

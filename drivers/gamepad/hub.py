@@ -12,7 +12,7 @@ from funfair.drivers.buses.stream import StreamGatekeeper
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Steps
 from funfair.drivers.gamepad import chords
-from funfair.drivers.gamepad.abilities import Offer, Spellings
+from funfair.drivers.gamepad.abilities import PluggedIn, Spellings
 from funfair.drivers.gamepad.device import InputDevice
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class InputHub(StreamGatekeeper):
 
     def __init__(self, time: Time, open_folder: Callable[[], InputFolder]) -> None:
         super().__init__("input", time)
-        self.offer = Offer()
+        self.plugged_in = PluggedIn()
         self.at_the_console: str | None = None
         """The path of the keyboard with which the owner has gone to the console, if any."""
         self.held: frozenset[Spellings] = frozenset()
@@ -128,7 +128,8 @@ class InputHub(StreamGatekeeper):
 
     def _announce(self, obstacle: str | None) -> None:
         controls = frozenset(name for each in self._in_use() for name in each.abilities.controls)
-        self.offer = Offer(controls, chords.AT_THE_CONSOLE if self.at_the_console else obstacle)
+        cause = chords.AT_THE_CONSOLE if self.at_the_console else obstacle
+        self.plugged_in = PluggedIn(controls, cause)
         if self._retry is not None:
             self._retry.cancel()
         if obstacle:  # nothing tells of its end

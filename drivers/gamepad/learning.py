@@ -28,7 +28,7 @@ def try_controls(
     taken: dict[Spellings, str] = {}
     for key, sources in keys.items():
         written = list(map(str, sources))
-        if not hub.offer.has_kind_of(written):
+        if not hub.plugged_in.has_kind_of(written):
             continue
         control = _next_press(operator, hub, key, f"On the gamepad or keyboard, press {key}.")
         if control in taken:

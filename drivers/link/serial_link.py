@@ -6,7 +6,7 @@ from funfair.drivers.buses.gatekeeper import Job, Timer
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Report
 from funfair.drivers.core.settings import Claim, DeviceSettings, PortPath, port_claims
-from funfair.drivers.core.spell import Spell
+from funfair.drivers.core.symptom import Symptom
 from funfair.drivers.link.packets import Packet, PacketReader
 from funfair.drivers.link.peer_link import PeerLink
 from funfair.games.kit import peer
@@ -33,7 +33,7 @@ class SerialLink(PeerLink):
         self._uart = board.uart(settings.port)
         super().__init__(self._uart, report)
         self._reader = PacketReader()
-        self._rubbish = Spell(RUBBISH_SECONDS, self.bus.now)
+        self._rubbish = Symptom(RUBBISH_SECONDS, self.bus.now)
         self._quiet: Timer | None = None
 
     def open(self, on_readable: Job) -> None:

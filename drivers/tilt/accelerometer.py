@@ -10,7 +10,7 @@ from funfair.drivers.core.board import Board
 from funfair.drivers.core.driver import Driver, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import I2cSettings
-from funfair.drivers.core.spell import Spell
+from funfair.drivers.core.symptom import Symptom
 from funfair.games.kit import Tilt
 
 log = logging.getLogger(__name__)
@@ -67,8 +67,8 @@ class Accelerometer(Driver):
         self._first_sample_at = 0.0
         self._guessed_z: float | None = None
         self._repeats = 0
-        self._frozen = Spell(FROZEN_SECONDS, self.bus.now)
-        self._senseless = Spell(SENSELESS_SECONDS, self.bus.now)
+        self._frozen = Symptom(FROZEN_SECONDS, self.bus.now)
+        self._senseless = Symptom(SENSELESS_SECONDS, self.bus.now)
 
     def configure(self) -> Steps:
         """Identify the chip, and set it measuring at 100 Hz over `RANGE_G`."""

@@ -1,9 +1,9 @@
-"""Telling a sign of trouble that passes from one that lasts."""
+"""Tells a sign of trouble that lasts from one that passes."""
 
 from collections.abc import Callable
 
 
-class Spell:
+class Symptom:
     """A knock takes a sensor to the end of its range for a moment. A broken one stays there."""
 
     def __init__(self, seconds: float, now: Callable[[], float]) -> None:
