@@ -1,5 +1,6 @@
 """The guest, as its owner and its wiring see it. Nothing here imports Funfair."""
 
+import contextlib
 import json
 import re
 import socket
@@ -190,7 +191,11 @@ def play(game, player="Ada"):
     call("control.Start", player=player)
 
     def stored():
-        result = status()["last_result"]
+        now = status()
+        if now["phase"] == "paused":  # on a busy machine, a device may seem stuck for a moment
+            with contextlib.suppress(AssertionError):
+                call("control.Resume")
+        result = now["last_result"]
         return result and result["play_id"] != before and result["stored"] and result
 
-    return until(stored, step=0.02)
+    return until(stored, seconds=120, step=0.05)

@@ -26,11 +26,12 @@ def sign(say):
         result = guest.play("tap", player=None)
         say(stored=(result["play_id"], result["score"]))
         until(lambda: status()["screen"] == "initials")
+        say(moment="signing")
         while status()["screen"] == "initials":
+            time.sleep(0.3)
             call("control.Press", button="start", seconds=0.05)
             time.sleep(0.1)
-            say(pressed="start")
-            time.sleep(0.2)
+        say(moment="signed")
 
 
 def set_volumes(say):

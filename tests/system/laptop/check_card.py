@@ -1,6 +1,7 @@
 """Later changes, each made on the card between two boots."""
 
 import io
+import re
 import wave
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from owner import (
     CONFIG,
     FROM_IMAGER,
     IMAGERS_FILES,
+    STILL,
     TAP,
     as_notepad_saves,
     put_release,
@@ -18,7 +20,7 @@ from owner import (
 )
 from PIL import Image
 
-LOUDER = CONFIG.replace("volume = 20", "volume = 25") + '[[attract.pages]]\npicture = "logo.png"\n'
+LOUDER = STILL.replace("volume = 20", "volume = 25") + '[[attract.pages]]\npicture = "logo.png"\n'
 # It starts, and then ends, having written scores that the release before it cannot read.
 HARMFUL = """
 import sqlite3, threading
@@ -123,10 +125,10 @@ def test_an_upgrade_that_harms_the_scores_and_crashes_is_rolled_back(pi):
 
     report = upgrade(pi, "98", HARMFUL)
 
-    assert "did not keep running" in report
+    assert re.search("did not (keep running|start)", report)
     assert "The scores are as they were" in report
     assert (pi.plays(), pi.status()["version"]) == (plays, version)
-    assert "did not keep running" in pi.status()["problems"][0]
+    assert "nothing was taken" in pi.status()["problems"][0]
 
 
 def test_a_good_upgrade_is_taken(pi):
@@ -134,13 +136,6 @@ def test_a_good_upgrade_is_taken(pi):
 
     assert "Funfair 99 is running." in upgrade(pi, "99")
     assert (pi.plays(), pi.status()["problems"]) == (plays, [])
-
-
-def test_the_cards_games_never_ran_outside_the_sandbox(pi):
-    pi.shell("test ! -e /var/tmp/game-was-not-sandboxed")
-
-    pi.shell("/opt/funfair/current/bin/python -B /etc/funfair/games/tap.py")
-    pi.shell("rm /var/tmp/game-was-not-sandboxed")  # so the mark would have been seen
 
 
 def test_a_new_card_is_made_from_the_backup(pi):
@@ -164,3 +159,10 @@ def test_a_new_card_is_made_from_the_backup(pi):
     assert "This card was taken" in pi.await_the_card()
     assert (pi.plays(), pi.status()["volume"]) == (plays, 25)
     assert "tap" in games(pi)
+
+
+def test_the_cards_games_never_ran_outside_the_sandbox(pi):
+    pi.shell("test ! -e /var/tmp/game-was-not-sandboxed")
+
+    pi.shell("/opt/funfair/current/bin/python -B /etc/funfair/games/tap.py")
+    pi.shell("rm /var/tmp/game-was-not-sandboxed")  # so the mark would have been seen

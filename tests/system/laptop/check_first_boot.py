@@ -1,5 +1,7 @@
 """From a card that Imager has written to attract mode, with the real cloud-init."""
 
+from pathlib import Path
+
 import pytest
 from machine import SwitchedOffError
 from owner import CONFIG, FROM_IMAGER, IMAGERS_FILES, KEY, TAP, hasten, run_card, write
@@ -65,7 +67,7 @@ def test_it_comes_up_in_attract_mode_with_no_network(pi):
     pi.ask("until(lambda: status()['screen'] == 'attract', 200, step=2)")
     assert pi.status()["problems"] == []
     assert pi.shell("cat /etc/funfair/funfair.toml") == CONFIG
-    assert "funfair-first-boot" not in pi.shell("journalctl --boot")
+    assert "funfair-first-boot" not in Path("cache/first-boot-console.log").read_text("latin-1")
 
 
 def test_only_the_boot_settings_have_changed_in_imagers_files(pi):

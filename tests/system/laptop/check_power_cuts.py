@@ -9,7 +9,7 @@ import time
 
 import pytest
 from machine import FOLDER
-from owner import CONFIG, TAP, put_release, write
+from owner import STILL, TAP, put_release, write
 
 PACKAGE = "/opt/funfair/current/lib/*/site-packages/funfair"
 chance = random.Random(1)
@@ -61,7 +61,7 @@ def owner(pi):
 
 
 def config(number):
-    return f"{CONFIG}\n[credits]\nbutton = 'coin'\n[devices.buttons.extra]\ncoin = 5\n# {number}\n"
+    return f"{STILL}\n[credits]\nbutton = 'coin'\n[devices.buttons.extra]\ncoin = 5\n# {number}\n"
 
 
 def game(number):
@@ -94,7 +94,7 @@ def test_in_play(owner, number):
 
 @pytest.mark.parametrize("number", range(10))
 def test_while_signing(owner, number):
-    said = owner.cut_during("sign", after=2 + number % 4)
+    said = owner.cut_during("sign", after=3 if number % 3 else 2)
     owner.switch_on()
 
     play_id = said[0]["stored"][0]

@@ -17,5 +17,4 @@ def pytest_runtest_makereport(item):
     report = (yield).get_result()
     if report.failed and "pi" in item.funcargs:
         with contextlib.suppress(Exception):  # it may be off
-            report.sections.append(("journal", item.funcargs["pi"].log()))
-            item.funcargs["pi"].switch_off()
+            print(f"\n{report.longreprtext}\n{item.funcargs['pi'].log()}")

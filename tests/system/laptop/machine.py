@@ -95,7 +95,8 @@ class Machine:
 
     def switch_off(self):
         """For when a power cut is not what is being tried."""
-        self.shell("sync")
+        if self._qemu:
+            self.shell("sync")
         self.pull_the_plug()
 
     def tell(self, expression):

@@ -32,6 +32,8 @@ ssh_genkeytypes: []
 """,
 }
 CONFIG = (SYSTEM / "laptop/card.toml").read_text()
+# With nothing moving on its screen, the guest has more time for other work.
+STILL = 'game = "tap"\n' + CONFIG.replace("after_seconds = 30", "after_seconds = 3000")
 TAP = (SYSTEM / "laptop/tap.py").read_text()
 
 
