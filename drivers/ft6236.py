@@ -76,7 +76,7 @@ class Ft6236(Driver):
             self._identify()
         if self._interrupt:
             gpio, number = self._interrupt
-            gpio.watch_switch(number, self._interrupted)
+            gpio.watch_edges(number, self._interrupted)
 
     def check(self) -> None:
         self._identify()
@@ -121,7 +121,7 @@ class Ft6236(Driver):
                 "check the part and its wiring"
             )
 
-    def _interrupted(self, active: bool) -> None:
+    def _interrupted(self, active: bool, _at: float) -> None:
         if active != self._line_is_active:
             self._line_is_active, self._line_moved_at = active, self.bus.now()
         if active:

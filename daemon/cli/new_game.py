@@ -44,9 +44,8 @@ def new_game(name: str) -> None:
         folder.mkdir()
         write_starter_files(folder)
         for template, file in files.items():
-            text = (resources.files("funfair.daemon.tools") / f"new_{template}.template").read_text(
-                encoding="utf-8"
-            )
+            source = resources.files("funfair.daemon.tools") / f"new_{template}.template"
+            text = source.read_text(encoding="utf-8")
             (folder / file).write_text(Template(text).substitute(words), encoding="utf-8")
     game = folder / files["game"]
     click.echo(f"Made {game}. Play it, and change it as you play:\n\n  funfair demo --game {game}")

@@ -72,10 +72,7 @@ def read_devices(
                 values = read_keys(table, kind, key, own, hints)
                 if name in simulated:
                     values["simulate"] = simulated[name]
-                with contextlib.suppress(*(TypeError, ConfigError) if own else ()):
-                    settings = build(kind, values, key)
-                    with contextlib.suppress(SettingError):  # the wiring's check reports those
-                        list(settings.claims())
+                if (settings := _built(kind, values, key, is_flawed=bool(own))) is not None:
                     devices.settings[name] = settings
         except BaseException as error:  # another package may fail in any way at all
             if types[name] in BUILT_IN:
@@ -91,6 +88,21 @@ def read_devices(
     with mistakes.noted():
         return _completed(devices)
     return devices
+
+
+def _built(
+    kind: type[DeviceSettings], values: dict[str, Any], key: str, is_flawed: bool
+) -> DeviceSettings | None:
+    """None if the keys that are right, in a table with mistakes, do not make a device."""
+    try:
+        settings = build(kind, values, key)
+        with contextlib.suppress(SettingError):  # the wiring's check reports those
+            list(settings.claims())  # so that a plug-in that fails here is only skipped
+    except (TypeError, ConfigError):
+        if is_flawed:
+            return None
+        raise
+    return settings
 
 
 def _in_starting_order(types: Mapping[str, str]) -> dict[str, str]:

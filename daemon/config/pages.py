@@ -10,7 +10,7 @@ from funfair.games.kit import LCD_SIZE, Wiring
 
 def read_pages(top: TopLevel, folder: Path, wiring: Wiring, mistakes: Mistakes) -> list[OwnPage]:
     # The LCD comes second, since it is too slow for an animation.
-    screens = [wiring.matrix_size, *[LCD_SIZE] * ("lcd" in wiring.devices)]
+    screens = [wiring.matrix_size, LCD_SIZE] if "lcd" in wiring.devices else [wiring.matrix_size]
     ready = []
     for number, page in enumerate(top.attract.pages if top.attract else (), 1):
         frames, ends = {}, list[float]()

@@ -60,7 +60,7 @@ class ControlMethods(ScoreMethods, Interface):
         setup, hardware = self._cabinet.config.setup, self._cabinet.hardware
         games, venue = [], self._cabinet.lobby.venue_scores
         for name, offer in setup.games.items():
-            game, needs, lacking = offer.game, offer.needs, offer.lacking
+            game, lacking = offer.game, offer.lacking
             buttons = {"start", "select", "stop", *offer.buttons}
             say = offer.translators[self._language(language)] if language else ENGLISH
             games.append(
@@ -71,11 +71,11 @@ class ControlMethods(ScoreMethods, Interface):
                     "offered": offer.on_select and not lacking,
                     "lacking": lacking,
                     "down": list(offer.troubles(hardware.trouble)),
-                    "devices": [d for d in hardware.drivers if d in (*needs.devices, *needs.uses)],
+                    "devices": [each for each in hardware.drivers if each in offer.devices],
                     "buttons": [each for each in setup.wiring.button_names if each in buttons],
                     "best": self._cabinet.scores.bests.get(name),
                     "lowest_score_wins": game.lowest_score_wins,
-                    "directions": needs.directions,
+                    "directions": offer.needs.directions,
                     "venue_scores": [each for each in venue if each.game == name],
                 }
             )

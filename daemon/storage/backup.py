@@ -220,9 +220,8 @@ def _copy_scores(source: Path, copy: Path) -> Path:
         ):
             original.execute("PRAGMA user_version")  # gives up on a lock, which `backup` never does
             original.backup(duplicate, pages=_PAGES_AT_ONCE)
-            duplicate.execute(
-                "SELECT play_id, ended_at FROM plays LIMIT 0"
-            )  # an empty file has none
+            # This fails for an empty file, which has no table of plays.
+            duplicate.execute("SELECT play_id, ended_at FROM plays LIMIT 0")
         _check_scores(copy)
     except sqlite3.Error as error:
         raise BackupError(f"cannot back up {source}: {error}") from error

@@ -60,12 +60,6 @@ class GpioBus(Gatekeeper):
                 pin.frequency = None
                 pin.state = False
 
-    def watch_switch(
-        self, number: int, on_change: Callable[[bool], object], active_high: bool = False
-    ) -> None:
-        """Like `watch_edges`, for a listener that needs no times."""
-        self.watch_edges(number, lambda closed, _at: on_change(closed), active_high)
-
     def watch_edges(
         self, number: int, on_edge: Callable[[bool, float], object], active_high: bool = False
     ) -> None:

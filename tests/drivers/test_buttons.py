@@ -159,7 +159,7 @@ def test_a_stop_button_on_the_pi_outlives_the_expander():
 
 def test_a_listener_that_raises_does_not_reach_gpiozeros_thread(caplog):
     with Parts(**WIRINGS["pi"]) as parts:
-        parts.board.gpio().watch_switch(5, lambda _grounded: 1 / 0)
+        parts.board.gpio().watch_edges(5, lambda _grounded, _at: 1 / 0)
         parts.world.pi_wires[5].ground(True)
     assert "the listener of GPIO5 failed" in caplog.text
 

@@ -23,7 +23,7 @@ _CURES = {".py.txt": "take .txt off its name", ".zip": "unpack it"}
 
 
 def require_readable(given: Sequence[Path]) -> None:
-    """Raises `ConfigError` for a path of `--game` that no save would mend."""
+    """Raises `ConfigError` if a path of `--game` is missing, unreadable or not a .py file."""
     for path in given:
         try:
             if not path.is_dir():
@@ -74,7 +74,8 @@ def _takes_name(file: GameFile, catalogue: Catalogue, is_given: bool) -> bool:
         catalogue.notes.append(file.named(clash))
         return False
     catalogue.files[file.name] = file
-    catalogue.given += [file.name] * is_given
+    if is_given:
+        catalogue.given.append(file.name)
     return True
 
 
@@ -111,7 +112,7 @@ def _walk(folder: Path, depth: int, notes: list[str]) -> Iterator[Path]:
 
 
 def _name_of(words: str) -> str:
-    """Scores go by the name, so it rests on the file's own path, and never on its neighbours."""
+    """Scores are stored under the name, so no other file in the folder may change it."""
     letters = "".join(
         each for each in unicodedata.normalize("NFKD", words) if not unicodedata.combining(each)
     ).casefold()

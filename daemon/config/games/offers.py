@@ -132,7 +132,8 @@ def line_up(
                 if name in games and games[name].lacking:
                     cure = "; take it off this list" * (key == "offer")
                     raise ConfigError.at(key, _lacks(name, games[name]) + cure)
-                found += [name] * (name in games)
+                if name in games:
+                    found.append(name)
         return found
 
     offered = runnable(top.offer or (), "offer")

@@ -110,7 +110,7 @@ def test_a_load_has_its_pull_down_from_first_to_last(kernel, gpio):
 def test_a_switchs_edges_arrive_in_order(kernel, gpio, active_high, bias):
     heard = queue.Queue()
     for _ in range(2):  # as when its device is set up again
-        gpio.watch_switch(7, heard.put, active_high)
+        gpio.watch_edges(7, lambda closed, _at: heard.put(closed), active_high)
     line = kernel.lines[7]
     assert set(line.history) == {f"input {bias}"}
     for closed in (True, False, True):
