@@ -224,7 +224,7 @@ class Hardware:
         return [driver for board in self._boards for driver in board.drivers.values()]
 
     def _describe_healths(self) -> None:
-        """For `Status`, which is asked for far more often than a health changes."""
+        """For `Status` and the engine, which ask far more often than a health changes."""
         with self._lock:
             self.healths = [
                 {
@@ -235,6 +235,7 @@ class Hardware:
                 }
                 for name, driver in self.drivers.items()
             ]
+            self.well = {each["name"] for each in self.healths if each["state"] == "ok"}
 
     def _health_changed(self) -> None:
         self._describe_healths()

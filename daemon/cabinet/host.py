@@ -103,7 +103,8 @@ class CabinetHost:
             self.hardware.halt()
 
     def trouble(self, device: str, parts: Collection[str] | None = None) -> str | None:
-        return self.hardware.trouble(device, parts)
+        """The engine asks at every frame and sample, and nearly always all is well."""
+        return None if device in self.hardware.well else self.hardware.trouble(device, parts)
 
     def listen(self, devices: Collection[str]) -> None:
         self._on_listen(self.drivers.keys() & devices)

@@ -220,10 +220,11 @@ class Run:
 
     @property
     def next_due(self) -> float:
-        if not self.open:
+        if not self.outputs.open:
             return math.inf
-        frozen = math.inf if self.paused else self._frozen_by_pause.next_due + self._paused_seconds
-        return min(self._running_on.next_due, frozen)
+        if self.paused_because is not None:
+            return self._running_on.next_due
+        return min(self._running_on.next_due, self._frozen_by_pause.next_due + self._paused_seconds)
 
     @property
     def ending_goes_on_in(self) -> float:

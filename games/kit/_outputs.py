@@ -19,12 +19,12 @@ class Screen(Display):
     def show(self, frame: Image.Image) -> None:
         """Show an RGB image of the screen's own size."""
         size = self._sink.size_of(self._name)
+        if isinstance(frame, Image.Image) and frame.mode == "RGB" and frame.size == size:
+            return self._sink.display(self._name, (frame.copy(),))
         wanted = f"the {self._name} takes RGB images of {size}"
         if not isinstance(frame, Image.Image):
             raise TypeError(f"{wanted}, such as a canvas's `image`, not {type(frame).__name__}")
-        if frame.mode != "RGB" or frame.size != size:
-            raise ValueError(f"{wanted}, not {frame.mode} of {frame.size}")
-        self._sink.display(self._name, (frame.copy(),))
+        raise ValueError(f"{wanted}, not {frame.mode} of {frame.size}")
 
 
 class Digits(Display):

@@ -154,7 +154,8 @@ class Field:
         pixel = attempt.ball.pixel
         self._trail.append(pixel)
         for place, age in {place: age for age, place in enumerate(self._trail)}.items():
-            self._canvas.rect(*place, BALL, BALL, dim(glow, 0.04 * (age + 1)))
+            if place != pixel:  # the ball would hide it
+                self._canvas.rect(*place, BALL, BALL, dim(glow, 0.04 * (age + 1)))
         ball(self._canvas, *pixel, glow)
         if attempt.shielded:
             shield(self._canvas, *pixel)

@@ -71,7 +71,8 @@ class Model:
             self._responsive.set()
 
     def hold_if_hung(self) -> None:
-        self._responsive.wait()
+        if self.fault == "hang":
+            self._responsive.wait()
 
     def garbled(self, data: bytes) -> bytes:
         return self.random.randbytes(len(data)) if self.fault == "noise" else data
