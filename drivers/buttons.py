@@ -14,9 +14,8 @@ from funfair.drivers.core.contact import Contact
 from funfair.drivers.core.debounce import FILTER_SECONDS, SETTLE_SECONDS, Timing
 from funfair.drivers.core.driver import Driver, Health, Report, Steps
 from funfair.drivers.core.operator import Operator, ProcedureError
-from funfair.drivers.core.pins import Pin
+from funfair.drivers.core.pins import OUTPUT_ONLY, Pin
 from funfair.drivers.core.settings import BY_NAME, Claim, DeviceSettings
-from funfair.drivers.mcp23017 import OUTPUT_ONLY
 from funfair.games.core.checks import nearest
 from funfair.games.core.events import BUTTONS
 from funfair.games.kit import Press, Release

@@ -12,10 +12,11 @@ from funfair.drivers.core.operator import Operator, ProcedureError
 from funfair.drivers.core.settings import AdcChannel, AdcInput, Claim, DeviceSettings
 from funfair.drivers.core.symptom import Symptom
 from funfair.drivers.mcp3008 import FULL_SCALE, Mcp3008
+from funfair.games.core.events import NO_CARD
 from funfair.games.kit import air
 
 SENSORS = 5
-EMPTY = 0b11111
+EMPTY = NO_CARD
 PART_WAY_IN = 0
 
 # On each sensor's own scale: 0 behind card, and 100 behind a hole.

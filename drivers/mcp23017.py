@@ -14,7 +14,7 @@ from funfair.drivers.buses.gpio import GpioBus
 from funfair.drivers.core.board import Board
 from funfair.drivers.core.contact import OnEdge
 from funfair.drivers.core.driver import Driver, Report, Steps
-from funfair.drivers.core.pins import OWN_CHIP, Pin
+from funfair.drivers.core.pins import OUTPUT_ONLY, OWN_CHIP, Pin
 from funfair.drivers.core.settings import Claim, I2cSettings, require_pi_pin
 
 # Port A's registers; port B's is the next address.
@@ -28,7 +28,6 @@ GPIO = 0x12
 OLAT = 0x14
 
 MIRRORED_OPEN_DRAIN = 0x44
-OUTPUT_ONLY = (7, 15)  # as inputs, GPA7 and GPB7 can corrupt SDA
 POLL_SECONDS = 0.01
 POLL_SECONDS_IN_PLAY = 0.005  # with the spike filter, a stop must still take under 10 ms
 BOUNCE_SECONDS = 0.004  # a pulse of unknown length that begins so soon after an edge is bounce

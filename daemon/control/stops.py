@@ -1,12 +1,12 @@
 """Which calls are a stop, and which ones a stop cancels."""
 
 from funfair.daemon.control.varlink import Call
-from funfair.drivers.card_reader import EMPTY
+from funfair.games.core.events import NO_CARD
 
 # What a simulated device is set to when a player lets go of it.
 HANDS_OFF: dict[str, dict[str, int]] = {
     "accelerometer": {"x": 0, "y": 0, "z": 1},
-    "card_reader": {"code": EMPTY},
+    "card_reader": {"code": NO_CARD},
     "sticks": {"speed": 0, "turn": 0, "aux": 0},
     "touch": {},
 }

@@ -1,8 +1,6 @@
 """org.funfair.storage."""
 
-import json
 import os
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -35,6 +33,8 @@ class BackupFeed(Feed):
     gap_seconds = 0.01
 
     def __init__(self, config: str, state_dir: str) -> None:
+        import subprocess  # a start need not wait for it
+
         reader, writer = os.pipe()
         os.set_blocking(reader, False)
         self._pipe = open(reader, "rb", buffering=0)  # noqa: SIM115
@@ -58,6 +58,8 @@ class BackupFeed(Feed):
             self._first_line, ended, data = (self._first_line + data).partition(b"\n")
             if not ended:
                 return None
+            import json
+
             heading = json.loads(self._first_line)
             if "error" in heading:
                 raise control_error("Failed", heading["error"])

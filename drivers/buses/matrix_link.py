@@ -8,7 +8,6 @@ one line back, "ok" or a cause. Then it sends raw RGB frames, each acknowledged 
 import contextlib
 import os
 import socket
-import subprocess
 import sys
 from typing import Protocol
 
@@ -32,6 +31,8 @@ class HelperLink:
     """Reaches the installed helper unit if there is one, and otherwise starts a child."""
 
     def __init__(self, options: bytes, helper_socket: str = HELPER_SOCKET) -> None:
+        import subprocess  # every board imports this module, but few have a real matrix
+
         self._child: subprocess.Popen[bytes] | None = None
         self._reply = b""
         if os.path.exists(helper_socket):
@@ -76,9 +77,11 @@ class HelperLink:
     def close(self) -> None:
         self._socket.close()
         if self._child is not None:
+            from subprocess import TimeoutExpired
+
             try:
                 self._child.wait(0.4)
-            except subprocess.TimeoutExpired:
+            except TimeoutExpired:
                 self._child.kill()
                 self._child.wait()
 

@@ -8,6 +8,7 @@ from funfair.games.core.checks import NAME
 HEADER = (27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15,
           16, 18, 22, 37, 13)  # fmt: skip
 CHIP_PINS = 16  # an MCP23017 and a PCA9685 have as many
+OUTPUT_ONLY = (7, 15)  # of an expander: as inputs, GPA7 and GPB7 can corrupt SDA
 OWN_CHIP = "*"  # stands for its own name, in a claim that a chip makes of one of its pins
 
 _PIN = re.compile(rf"(gpio|bcm|board|{NAME.pattern}\.|)\s*([0-9]{{1,3}})", re.IGNORECASE)

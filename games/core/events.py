@@ -6,6 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 BUTTONS = ("start", "select", "stop", "red", "green", "yellow", "blue")
+NO_CARD = 0b11111  # the code that the card reader sees in an empty slot
 
 
 def tag_of(class_name: str) -> str:

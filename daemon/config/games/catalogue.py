@@ -5,10 +5,12 @@ import copy
 import functools
 import pkgutil
 import zlib
-from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from funfair.daemon.config.games.checks import check_game, game_in
 from funfair.daemon.runaway import CALL_SECONDS, IMPORT_SECONDS, watched
@@ -37,18 +39,17 @@ ENTRY_POINT_GROUP = "funfair.games"
 LONGEST_NAME = 32
 
 
-@dataclass
-class Catalogue:
-    games: dict[str, type[Game[Any]]] = field(default_factory=dict)
-    skipped: dict[str, str] = field(default_factory=dict)
+class Catalogue(Struct):
+    games: dict[str, type[Game[Any]]] = {}
+    skipped: dict[str, str] = {}
     """Why each game that failed to load did so."""
-    files: "dict[str, GameFile]" = field(default_factory=dict)
+    files: "dict[str, GameFile]" = {}
     """Of the games that are in no package, whether they loaded or not."""
-    given: list[str] = field(default_factory=list)
+    given: list[str] = []
     """Those that came with `--game`."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
     """About the files that gave no game."""
-    set_aside: dict[str, str] = field(default_factory=dict)
+    set_aside: dict[str, str] = {}
     """The games that are not even imported, because they froze a daemon; each with what to say."""
 
     @property
@@ -62,7 +63,7 @@ class Catalogue:
 
     def copy(self) -> "Catalogue":
         """Each config adds its files and presets to a copy of the installed games."""
-        return Catalogue(*map(copy.copy, vars(self).values()))
+        return Catalogue(*map(copy.copy, astuple(self)))
 
     def put(self, name: str, game: type[Game[Any]]) -> None:
         """Add a file's game, in place of any package's game of that name.
