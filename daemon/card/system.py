@@ -19,6 +19,7 @@ from funfair.daemon.card.layout import CardError, Places
 from funfair.daemon.card.owners_files import with_line_number
 from funfair.daemon.client.blocking import Client, ClientError
 from funfair.daemon.config.errors import EXIT_STATUS
+from funfair.daemon.storage.files import sync
 
 _LAST_LINES = 15
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
@@ -59,6 +60,7 @@ class System:
 
     def sync(self) -> None:
         os.sync()
+        sync(self.places.boot)  # for FAT, only this empties the SD card's own cache
 
     def exchange(self, one: Path, other: Path) -> None:
         """Swap two folders' names. Whenever the power goes, both are whole under one or other."""

@@ -33,6 +33,7 @@ def make_folder(folder: Path) -> None:
 def move_into_place(draft: Path, path: Path) -> None:
     sync(draft)
     draft.replace(path)
+    sync(path)  # on FAT, the name leads to the old file's freed clusters until this is done
     sync(path.parent)
 
 

@@ -2,6 +2,8 @@
 
 import io
 import re
+import shutil
+import tempfile
 import wave
 from pathlib import Path
 
@@ -42,10 +44,12 @@ def silence():
     return file.getvalue()
 
 
-def boot_with(pi, files):
+def boot_with(pi, files, deleted=()):
     """Returns the report."""
     pi.switch_off()
     with pi.card_in_a_laptop() as boot:
+        for name in deleted:
+            shutil.move(boot / "funfair" / name, tempfile.mkdtemp(dir="."))
         write(boot / "funfair", files)
     pi.switch_on()
     return pi.await_the_card()
@@ -69,9 +73,9 @@ def test_a_bad_config_changes_nothing_and_is_named(pi):
 
 
 def test_a_bad_game_changes_nothing_and_is_named(pi):
-    pi.shell(f"rm {FOLDER}/funfair.toml.txt")
+    files = {"funfair.toml": LOUDER, "Logo.PNG": logo(), "games/pat.py": "\n\nif:"}
 
-    report = boot_with(pi, {"funfair.toml": LOUDER, "Logo.PNG": logo(), "games/pat.py": "\n\nif:"})
+    report = boot_with(pi, files, deleted=["funfair.toml.txt"])
 
     for said in (report, pi.status()["problems"][0]):
         assert "pat.py" in said
@@ -81,7 +85,6 @@ def test_a_bad_game_changes_nothing_and_is_named(pi):
 
 def test_files_as_laptops_leave_them_are_taken_and_a_change_over_ssh_stays(pi):
     pi.shell("echo '# over SSH' >>/etc/funfair/games/tap.py")
-    pi.shell(f"rm -r {FOLDER}/games {FOLDER}/funfair.toml")
     files = {
         "FUNFAIR.TOML": as_notepad_saves(LOUDER),
         "Games/tap.py": TAP,
@@ -90,7 +93,7 @@ def test_files_as_laptops_leave_them_are_taken_and_a_change_over_ssh_stays(pi):
         "Sounds/002-Waltz.WAV": silence(),
     }
 
-    report = boot_with(pi, files)
+    report = boot_with(pi, files, deleted=["games", "funfair.toml"])
 
     assert "This card was taken" in report
     assert "games/tap.py was changed over SSH" in report

@@ -124,7 +124,8 @@ def test_while_a_credit_is_stored(owner, number):
 @pytest.mark.parametrize("number", [1, 3, 4, 5])
 def test_during_an_import(owner, number):
     pi, before = owner.pi, taken(owner.pi)
-    pi.shell(f"cd {FOLDER}; echo '# {number}' | tee -a funfair.toml >>games/tap.py; sync")
+    pi.shell(f"cd {FOLDER}; echo '# {number}' | tee -a funfair.toml >>games/tap.py")
+    pi.shell(f"sync; sync {FOLDER}")
 
     owner.cut_during("take_the_card", after=number)
     with pi.system_in_a_laptop() as run:
