@@ -139,6 +139,8 @@ class Recorder:
 
     def _news(self, run: Run) -> Said:
         known, self._said_count = self._said_count, len(run.said)
+        if known == self._said_count:
+            return ()
         return tuple((*key, text) for key, text in islice(run.said.items(), known, None))
 
     @property

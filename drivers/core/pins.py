@@ -47,10 +47,10 @@ class Pin:
         return cls(number)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Pin) and str(self) == str(other)
+        return isinstance(other, Pin) and (self.chip, self.number) == (other.chip, other.number)
 
     def __hash__(self) -> int:
-        return hash(str(self))
+        return hash((self.chip, self.number))
 
     def __repr__(self) -> str:
         return f"{self.chip}.{self.number}" if self.chip else f"GPIO{self.number}"

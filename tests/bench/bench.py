@@ -250,13 +250,16 @@ def pump(folder, options):
 def coil(folder, options):
     bell = ("type=coil", "pin=21", "max_duty_percent=50")
     settings = ("tv", "game=pulses", *LCD, *(f"devices.bell.{each}" for each in bell))
-    runs = []
+    runs, waiting = [], []
     for _ in range(options.rounds):
         with funfair(folder, *settings, probe="pulses") as daemon, fifty_clients(daemon.socket):
-            runs.append([1000 * error for error in daemon.samples()["pulse_error"]])
+            samples = daemon.samples()
+        runs.append([1000 * error for error in samples["pulse_error"]])
+        waiting.append(100 * samples["waiting"])
     every = [error for run in runs for error in run]
     beside = f"; all {len(every)}: p99 {p99(every):.2f}, median {median(every):.2f}"
     show_runs("Error in a coil's pulse under load, p99", [*map(p99, runs)], "ms", 2, beside)
+    show_runs("Meanwhile, its threads waited for a core", waiting, "%")
 
 
 def strip(folder, options):

@@ -20,6 +20,13 @@ from funfair.games.kit.air import StrokeEnded
 from funfair.games.maze.game import Maze
 
 now = time.perf_counter
+RUNNING, WAITING = range(2)
+
+
+def scheduled_seconds(state):
+    """Of all threads. The daemon's watch for endless loops makes `time.process_time` coarse."""
+    threads = Path("/proc/self/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[state]) for thread in threads) / 1e9
 
 
 def before(owner, name, probe):
@@ -159,11 +166,16 @@ class Pulses(Strokes):
 
 
 def pulses(cabinet):
+    """Each pulse's error, and the share of the time for which threads waited for a core."""
     _, edges = load_edges(cabinet, "bell")
     cabinet.game.command(Engine.start).result()
+    waited = scheduled_seconds(WAITING)
     time.sleep(8)
     on_and_off = zip(edges[::2], edges[1::2], strict=False)
-    return {"pulse_error": [abs(off - on - Pulses.seconds) for on, off in on_and_off]}
+    return {
+        "pulse_error": [abs(off - on - Pulses.seconds) for on, off in on_and_off],
+        "waiting": (scheduled_seconds(WAITING) - waited) / 8,
+    }
 
 
 class Lights(Game):
@@ -185,20 +197,14 @@ class Lights(Game):
             self.stage.output("glow").show(self.colours)
 
 
-def cpu_seconds():
-    """The daemon's watch for endless loops sets a timer that makes `time.process_time` coarse."""
-    threads = Path("/proc/self/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
 def lights(cabinet):
     if model := cabinet.hardware.models.get("glow"):  # its work is no part of the product's
         model.transfer = model.send = lambda *_: b""
     cabinet.game.command(Engine.start).result()
     time.sleep(1)
-    began = cpu_seconds()
+    began = scheduled_seconds(RUNNING)
     time.sleep(8)
-    return {"share": (cpu_seconds() - began) / 8}
+    return {"share": (scheduled_seconds(RUNNING) - began) / 8}
 
 
 def run_with(scenario):
