@@ -336,7 +336,7 @@ uninstall_funfair() {
             if [[ -e $prefix/lib/systemd/system/$unit ]]; then systemctl disable --now "$unit"; fi
         done
         systemctl stop 'funfair-*'
-        rm -rf /run/systemd/system/funfair.service.d
+        rm -rf /run/systemd/system/funfair.service.d /run/funfair-card
     fi
     rm -f "${system_files[@]/#/$prefix/}" "$prefix/bin/funfair"
     rm -rf "$home"
