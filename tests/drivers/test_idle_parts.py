@@ -192,3 +192,11 @@ def test_a_radio_that_resets_whenever_it_sends_is_down_until_it_can_send():
         assert "resets whenever it sends" in cause(parts, name)
         parts.models[name].resets_on_sending = False
         parts.until(lambda: state(parts, name) == "ok", 2)
+
+
+def test_a_still_accelerometer_does_not_seem_frozen_after_its_bus_has_stood_still():
+    parts, name = cabinet("adxl345", listening=True)
+    with parts:
+        parts.wait(2.9)
+        parts.time._now += 3.2
+        assert states(parts, name, 4) == {"ok"}

@@ -30,19 +30,22 @@ class AccelerometerModel(RegisterModel):
         super().__init__(world)
         world.i2c[settings.bus, settings.address] = self
         self._felt = Acceleration()
-        self._still_since = world.now()
+        self._still_since, self._wander = world.now(), 0
         self.power_on()
 
     def set(self, value: dict[str, Any]) -> None:
         self._felt = parse(value, Acceleration)
-        self._still_since = self.world.now()
+        self._still_since, self._wander = self.world.now(), 0
 
     def get(self) -> dict[str, Any]:
         return {"x": self._felt.x, "y": self._felt.y, "z": self._felt.z}
 
     def counts(self, range_g: int, per_g: int) -> list[int]:
         limit, felt = range_g * per_g, self._felt
-        wander = (self.world.now() - self._still_since) // WANDER_SECONDS % 2 / per_g
+        # It changes at a reading, so that a bus that hangs for a while cannot hide the change.
+        if (now := self.world.now()) >= self._still_since + WANDER_SECONDS:
+            self._still_since, self._wander = now, 1 - self._wander
+        wander = self._wander / per_g
         axes = zip((felt.x, felt.y, felt.z + wander), self.offset_g, strict=True)
         reading = self.stuck_at_g or [g + offset for g, offset in axes]
         return [max(-limit, min(limit - 1, round(g * per_g))) for g in reading]
