@@ -255,7 +255,7 @@ class GameThread:
                 self.host.readings[type(event)] = event
             self._publish()
         else:
-            is_routine = isinstance(event, Tilt | Reading)
+            is_routine = isinstance(event, (Tilt, Reading))
             self._with_engine(lambda engine: engine.handle(event, generation), is_routine)
 
     def _ring(self) -> None:

@@ -54,7 +54,7 @@ class HeldButtons:
 
     def hear(self, event: Event) -> None:
         """On the thread that reports the event, before any game hears it."""
-        if isinstance(event, Press | Release) and event.button in self._wired:
+        if isinstance(event, (Press, Release)) and event.button in self._wired:
             with self._lock:
                 (self._pressed if isinstance(event, Press) else self._released)(event.button)
                 if event.button == self._stop or event.button in self.staff_hold:

@@ -14,6 +14,7 @@ from funfair.drivers.core.operator import Operator
 from funfair.drivers.core.pins import Pin
 from funfair.drivers.core.settings import Claim
 from funfair.drivers.matrix.hub75_options import PanelOptions
+from funfair.games.core.pixels import levels_of
 
 START_SECONDS = 15.0  # a new Python process, on a Pi 3 that is still booting
 POLL_SECONDS = 0.02
@@ -103,6 +104,6 @@ class Hub75(Driver):
 
     def _send(self) -> None:
         assert self._matrix.link is not None
-        frame = self._frame.tobytes()
+        frame = levels_of(self._frame)
         self.bus.bytes_moved += len(frame)
         self._matrix.link.send(frame)

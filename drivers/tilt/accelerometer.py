@@ -161,12 +161,13 @@ class Accelerometer(Driver):
             return False
         before, self._raw = self._raw, self.measure()
         self._repeats = self._repeats + 1 if self._raw == before else 0
-        railed = [axis for axis, g in zip("XYZ", self._raw, strict=True) if abs(g) >= RAILED_G]
+        railed = (most := max(map(abs, self._raw))) >= RAILED_G
         fault = None
         if self._frozen.lasts(self._repeats) and self._repeats >= FROZEN_READINGS:
             fault = "its reading never changes"
         if self._senseless.lasts(railed or not any(self._raw)):
-            fault = f"{railed[0]} is stuck at the end of its range" if railed else "it reads only 0"
+            axis = "XYZ"[[*map(abs, self._raw)].index(most)]
+            fault = f"{axis} is stuck at the end of its range" if railed else "it reads only 0"
         self.set_unfit(fault and f"{fault}; switch the cabinet off and on, or replace the board")
         return fault is None
 

@@ -154,7 +154,7 @@ class Engine:
     # What happens to it.
 
     def handle(self, event: Event, generation: int | None = None) -> None:
-        if isinstance(event, Press | Release) and event.button in self.setup.wiring.sensors:
+        if isinstance(event, (Press, Release)) and event.button in self.setup.wiring.sensors:
             return self._sensed(event)
         if isinstance(event, Reading):
             self.host.readings[type(event)] = event
@@ -258,8 +258,9 @@ class Engine:
         self.enter(Title(self, muted, notice) if self.is_open else Closed(self))
 
     def trouble(self, game: str) -> DeviceDownError | None:
-        troubles = self.setup.games[game].troubles(self.host.trouble)
-        return next((DeviceDownError(device, cause) for device, cause in troubles.items()), None)
+        for device, cause in self.setup.games[game].troubles(self.host.trouble).items():
+            return DeviceDownError(device, cause)
+        return None
 
     def games_that_can_run(self) -> list[str]:
         """Those that are offered, in the order in which `select` comes to them."""

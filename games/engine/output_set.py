@@ -10,6 +10,7 @@ import msgspec
 from PIL import Image
 
 from funfair.games.core.checks import one_of
+from funfair.games.core.pixels import levels_of
 from funfair.games.core.ports import Display, Port
 from funfair.games.engine.glow import Glow
 from funfair.games.engine.kinds import BUILT_IN, ONLY_ONE, kind_named
@@ -110,7 +111,7 @@ class OutputSet:
         if device in self._sizes:
             self.frames += bool(content) and (device == "matrix" or "matrix" not in self._drivers)
             if self._keep_digests:
-                pixels = content and zlib.crc32(content[0].tobytes())
+                pixels = content and zlib.crc32(levels_of(content[0]))
                 self.picture_digest = self._crc(self.picture_digest, device, pixels)
         elif self._keep_digests:
             self.digest = self._crc(self.digest, device, content)

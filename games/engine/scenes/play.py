@@ -79,7 +79,7 @@ class Play(Scene):
     def heard(self, event: Event) -> None:
         if event._trip:
             super().heard(Paused(event._trip))
-        if isinstance(event, AirMoved | StrokeEnded):
+        if isinstance(event, (AirMoved, StrokeEnded)):
             self._air_waits = isinstance(event, AirMoved) and event.waiting
         super().heard(event)
 
