@@ -53,10 +53,10 @@ class Mcp3008(Driver):
 
     def check(self) -> None:
         # It has no ID, and a missing chip reads as zeros. No working sensor leaves all eight so.
-        codes = {self.read(channel) for channel in range(CHANNELS)}
-        if codes == {FULL_SCALE}:
+        code, others = self.read(0), map(self.read, range(1, CHANNELS))
+        if code == FULL_SCALE and all(other == code for other in others):
             raise DeviceError("the MCP3008 reads 1023 everywhere; check its VREF and its grounds")
-        if codes == {0}:
+        if code == 0 and not any(others):
             raise DeviceError("the MCP3008 reads 0 everywhere; check its power, VREF, DOUT and CS")
 
     def self_test(self, operator: Operator) -> None:

@@ -84,6 +84,7 @@ class Accelerometer(Driver):
 
     def set_up(self) -> Steps:
         self._first_sample_at = math.inf
+        self._frozen.lasts(False)  # the time for which it was gone is no sign of that
         yield from self.configure()
         self._first_sample_at = self.bus.now() + self.first_sample_seconds
         if self.calibration.z is None and self._guessed_z is None:

@@ -13,7 +13,10 @@ SECOND = Path(__file__).with_name("febc736")
 
 
 def command_lines(command, words="funfair"):
-    """A line for each command, flag, argument and choice. A ! marks what must be given."""
+    """A line for each command, flag, argument and choice. A ! marks what must be given.
+
+    ANY stands for every choice, where any text is taken.
+    """
     yield words
     context = click.Context(command)
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
@@ -25,6 +28,7 @@ def command_lines(command, words="funfair"):
         for name in names:
             yield f"{words} {name}"
             yield from [f"{words} {name} !"] * each.required
+            yield from [f"{words} {name} ANY"] * (each.type is click.STRING)
             yield from (f"{words} {name} {choice}" for choice in getattr(each.type, "choices", ()))
     if isinstance(command, click.Group):
         for name in command.list_commands(context):
@@ -46,7 +50,8 @@ def declarations(description):
 def test_every_command_and_flag_is_still_there_and_no_more_is_required():
     released = set((SECOND / "command_line.txt").read_text().splitlines())
     today = set(command_lines(main))
-    assert {line for line in released - today if not line.endswith("!")} == set()
+    gone = {line for line in released - today if not line.endswith("!")}
+    assert {line for line in gone if f"{line.rpartition(' ')[0]} ANY" not in today} == set()
     newly_required = [line for line in today - released if line.endswith("!")]
     assert [line for line in newly_required if line.rsplit(" ", 2)[0] in released] == []
 
