@@ -55,6 +55,13 @@ def boot_with(pi, files, deleted=()):
     return pi.await_the_card()
 
 
+@pytest.fixture
+def plays(pi):
+    if not pi.is_on:  # after a check that failed
+        pi.switch_on()
+    return pi.plays()
+
+
 def games(pi):
     return {game["name"] for game in pi.call("control.ListGames")["games"]}
 
@@ -123,8 +130,8 @@ def upgrade(pi, version, code=""):
     return pi.await_the_card()
 
 
-def test_an_upgrade_that_harms_the_scores_and_crashes_is_rolled_back(pi):
-    plays, version = pi.plays(), pi.status()["version"]
+def test_an_upgrade_that_harms_the_scores_and_crashes_is_rolled_back(pi, plays):
+    version = pi.status()["version"]
 
     report = upgrade(pi, "98", HARMFUL)
 
@@ -134,15 +141,12 @@ def test_an_upgrade_that_harms_the_scores_and_crashes_is_rolled_back(pi):
     assert "nothing was taken" in pi.status()["problems"][0]
 
 
-def test_a_good_upgrade_is_taken(pi):
-    plays = pi.plays()
-
+def test_a_good_upgrade_is_taken(pi, plays):
     assert "Funfair 99 is running." in upgrade(pi, "99")
     assert (pi.plays(), pi.status()["problems"]) == (plays, [])
 
 
-def test_a_new_card_is_made_from_the_backup(pi):
-    plays = pi.plays()
+def test_a_new_card_is_made_from_the_backup(pi, plays):
     pi.switch_off()
     with pi.card_in_a_laptop() as boot:
         (boot / "funfair/backup.zip").rename(backup := Path("backup.zip"))

@@ -37,6 +37,10 @@ class Machine:
         self._qemu = None
         self._caches = []
 
+    @property
+    def is_on(self):
+        return self._qemu is not None
+
     def switch_on(self):
         """The kernel's own start is always the same, so it is run once and saved.
 
