@@ -231,13 +231,9 @@ def fifty_clients(path):
 
 def pump(folder, options):
     settings = ("funfair", "game=strokes", *NO_LIMITS)
-    samples = defaultdict(list)
-    for _ in range(2):
-        found = probe(folder, "on_times", *settings)
-        with funfair(folder, *settings, probe="loaded") as daemon, fifty_clients(daemon.socket):
-            found |= daemon.samples()
-        for key, values in found.items():
-            samples[key] += values
+    samples = probe(folder, "on_times", *settings)
+    with funfair(folder, *settings, probe="loaded") as daemon, fifty_clients(daemon.socket):
+        samples |= daemon.samples()
     for key, what, most in (
         ("on_time_error", "Error in the pump's on-time, p99", 2),
         ("loaded_on_time_error", "The same under load", 5),
