@@ -23,6 +23,8 @@ CALL_SECONDS = 2.0
 IMPORT_SECONDS = 10.0  # a large library is slow to load on a Pi that is booting
 GIVE_UP_SECONDS = 1.0  # after the first try to break a call off
 LOOK_SECONDS = 0.1
+# Its handler is a line of Python, which ends a sleep on the main thread. Windows lacks it.
+_WAKE = getattr(signal, "SIGURG", None)
 NAME_BYTES = 64
 
 _DAEMON = os.path.dirname(__file__)
@@ -213,6 +215,8 @@ class Watch:
 
         raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
         raise_in(ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(NeverReturnsError))
+        if _WAKE and self._thread is threading.main_thread():
+            signal.pthread_kill(self._thread.ident or 0, _WAKE)
 
 
 @contextlib.contextmanager
@@ -226,6 +230,8 @@ def watched(game: str, seconds: float = CALL_SECONDS) -> Iterator[None]:
                 note.all_is_well(CALL_SECONDS)
                 note.while_loading()
 
+    if _WAKE and threading.current_thread() is threading.main_thread():
+        signal.signal(_WAKE, lambda _number, _frame: None)
     with note.naming(game):
         _thread.start_new_thread(keep_looking, ())  # `Thread.start` would wait for it, each time
         try:

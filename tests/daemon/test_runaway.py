@@ -16,7 +16,7 @@ from funfair.daemon.storage.stuck_games import StuckGames
 from funfair.games.kit import Game, Needs
 from funfair.games.kit.testing import Bench
 
-from live import Daemon, until
+from live import Daemon, funfair, until
 from rig import CONFIGS, Rig, installed
 
 GAME = """\
@@ -107,6 +107,12 @@ def test_a_call_that_blocks_is_given_up_with_its_line():
     finally:
         lock.release()
         game.end()
+
+
+def test_a_file_that_sleeps_while_it_loads_is_broken_off(tmp_path):
+    (tmp_path / "sleepy.py").write_text("import time\ntime.sleep(1000)")
+    checked = funfair("check", "--config", "tv", "--game", tmp_path)
+    assert "sleepy.py, line 2: NeverReturnsError" in checked.stderr
 
 
 def test_details_that_had_to_be_broken_off_are_not_asked_for_again(tmp_path):
