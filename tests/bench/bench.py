@@ -143,7 +143,7 @@ def idle(folder, options):
     show("Wake-ups with nine expanders, blanked", rates[booth], "/s", 10)
 
 
-def maze_run(folder, release=None, seconds=5):
+def maze_run(folder, release=None, seconds=4):
     """The share of a core and of late frames, in percent, and the frame rate."""
     with (
         funfair(folder, "funfair", LONG_MAZE, release=release) as daemon,

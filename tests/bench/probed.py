@@ -120,7 +120,7 @@ def load_edges(cabinet, load="pump"):
 def on_times(cabinet):
     _, edges = load_edges(cabinet)
     cabinet.game.command(Engine.start).result()
-    time.sleep(16)
+    time.sleep(12)
     wanted = Strokes.percent / 100 * cabinet.config.devices["pump"].fill_seconds
     strokes = zip(edges[::2], edges[1::2], strict=False)
     return {"on_time_error": [abs(off - on - wanted) for on, off in strokes]}
@@ -203,8 +203,8 @@ def lights(cabinet):
     cabinet.game.command(Engine.start).result()
     time.sleep(1)
     began = scheduled_seconds(RUNNING)
-    time.sleep(8)
-    return {"share": (scheduled_seconds(RUNNING) - began) / 8}
+    time.sleep(5)
+    return {"share": (scheduled_seconds(RUNNING) - began) / 5}
 
 
 def run_with(scenario):
