@@ -140,10 +140,10 @@ class Machine:
         for name in sorted(before.keys() - after.keys(), reverse=True):
             _run("mrd" if before[name] is None else "mdel", *partition, f"::{name}")
         for name in sorted(name for name in after if after[name] != before.get(name, False)):
-            if after[name] is None:
-                _run("mmd", *partition, f"::{name}")
-            else:
+            if after[name] is not None:
                 _run("mcopy", "-o", *partition, folder / name, f"::{name}")
+            elif name.lower() not in map(str.lower, before.keys() & after.keys()):  # FAT's rule
+                _run("mmd", *partition, f"::{name}")
 
     @contextlib.contextmanager
     def system_in_a_laptop(self):
