@@ -3,42 +3,55 @@
 import heapq
 import math
 
-STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+# A place is one number, x * ACROSS + y, since sets of numbers are far quicker than sets of pairs.
+ACROSS = 1000
+STEPS = (ACROSS, 1, -ACROSS, -1)
+
+
+def walls_and_traps(picture):
+    walls, traps = set(), set()
+    pixels = picture.convert("RGB").tobytes()
+    colours = zip(pixels[::3], pixels[1::3], pixels[2::3], strict=True)
+    for index, (red, green, blue) in enumerate(colours):
+        if blue > 200 and red < 50 and green < 100:
+            found = walls
+        elif red > 240 and green < 80 and blue < 60:
+            found = traps
+        else:
+            continue
+        y, x = divmod(index, picture.size[0])
+        found.add(x * ACROSS + y)
+    return walls, traps
+
+
+def touching(places, margin):
+    """Where the ball's corner is when the ball is within `margin` of one of these places."""
+    reach = range(-1 - margin, 1 + margin)
+    taller = {place + dy for dy in reach for place in places}
+    return {place + dx * ACROSS for dx in reach for place in taller}
 
 
 def plan(picture, ball, goal):
     """A way for the ball's corner that keeps off blue walls and well away from red traps."""
-    pixels = picture.convert("RGB").load()
-    walls, traps = set(), set()
-    for x in range(picture.width):
-        for y in range(picture.height):
-            red, green, blue = pixels[x, y]
-            if blue > 200 and red < 50 and green < 100:
-                walls.add((x, y))
-            elif red > 240 and green < 80 and blue < 60:
-                traps.add((x, y))
-
-    def touching(places, margin):
-        reach = range(-1 - margin, 1 + margin)
-        return {(x + dx, y + dy) for x, y in places for dx in reach for dy in reach}
-
+    walls, traps = walls_and_traps(picture)
     barred = touching(walls | traps, 0)
     tight, risky = touching(walls, 1), touching(traps, 2)
-    came_from, frontier = {}, [(0, tuple(ball), None)]
-    while tuple(goal) not in came_from:
-        if not (frontier and (0, 0) in walls):
+    start, end = (x * ACROSS + y for x, y in (ball, goal))
+    came_from, frontier = {}, [(0, start, None)]
+    while end not in came_from:
+        if not (frontier and 0 in walls):
             return []
         cost, here, before = heapq.heappop(frontier)
         if here not in came_from:
             came_from[here] = before
-            for dx, dy in STEPS:
-                if (there := (here[0] + dx, here[1] + dy)) not in barred:
+            for step in STEPS:
+                if (there := here + step) not in barred and there not in came_from:
                     toll = 1 + 2 * (there in tight) + 10 * (there in risky)
                     heapq.heappush(frontier, (cost + toll, there, here))
-    way = [tuple(goal)]
+    way = [end]
     while came_from[way[-1]]:
         way.append(came_from[way[-1]])
-    return way[::-1]
+    return [divmod(place, ACROSS) for place in reversed(way)]
 
 
 class MazeBot:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 from pathlib import Path
 
 import msgspec
@@ -12,6 +13,7 @@ from funfair.daemon.config.conversion import read_table
 from funfair.daemon.config.devices import driver_class, model_class
 from funfair.daemon.config.games.catalogue import installed_games
 from funfair.daemon.config.loader import Source, load_config
+from funfair.drivers.buses.stream import StreamGatekeeper
 from funfair.drivers.core.board import Board
 from funfair.drivers.sim.core.world import World
 from funfair.games.engine import Engine
@@ -40,14 +42,37 @@ class FakeTime:
     def wait(self, seconds=0.0):
         end = self._now + seconds
         while True:
-            while sum(gatekeeper.step() for gatekeeper in self.gatekeepers):
+            while self._step_each():
                 pass
-            self.gatekeepers = [each for each in self.gatekeepers if not each.closed.done()]
-            due = min((each.next_due for each in self.gatekeepers), default=end + 1)
-            if due > end:
+            if (due := self._next_due()) > end:
                 break
             self._now = max(self._now, due)
         self._now = end
+
+    # The suite spends much of its time in these two, so they look inside the gatekeepers.
+
+    def _step_each(self):
+        """Step those that may have work, in order. Returns whether any had."""
+        worked = False
+        for each in self.gatekeepers:
+            if (
+                any(each._queues)
+                or (each._timers and each._timers[0][0] <= self._now)
+                or each._closing
+                or isinstance(each, StreamGatekeeper)  # only a poll shows what its files hold
+            ):
+                worked |= each.step()
+        return worked
+
+    def _next_due(self):
+        """Also forgets the gatekeepers that have closed."""
+        soonest = math.inf
+        for each in self.gatekeepers:
+            if each._closing and each.closed.done():
+                self.gatekeepers = [other for other in self.gatekeepers if other is not each]
+            elif (timers := each._timers) and (timers[0][0] < soonest or timers[0][2].cancelled):
+                soonest = min(soonest, each.next_due)
+        return soonest
 
     def until(self, condition, seconds=10.0, step=0.01):
         """Let time pass until `condition()` is true, and return its value."""
