@@ -16,8 +16,19 @@ from funfair.games.engine import DEAF_SECONDS
 import needs
 from live import FUNFAIR, PATIENCE_SECONDS
 
+UNUSED_FEATURES = (
+    # Even with no window, Chromium would draw its toolbar and address bar as pages of their own.
+    "InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so it repeats those that could reach out or upset a test.
+    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints",
+    "PreconnectToSearch,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding",
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose",
+)
 QUIET_CHROMIUM = (
+    f"--disable-features={','.join(UNUSED_FEATURES)}",
     "--disable-gpu",
+    "--disable-software-rasterizer",
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",
