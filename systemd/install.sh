@@ -106,7 +106,9 @@ pip() { TMPDIR=$scratch "$release/bin/python" -m pip --disable-pip-version-check
 # The matrix library must run with apt's Pillow, so pip may not replace that to suit the newest
 # release of some other package.
 pip_install() {
-    pip list --format=freeze | sed -n '/^pillow==/Ip' >"$source/constraints.txt"
+    "$release/bin/python" -P -c 'from importlib.metadata import distributions
+if pillow := next(iter(distributions(name="pillow")), None):
+    print(f"pillow=={pillow.version}")' >"$source/constraints.txt"
     pip install --progress-bar off --prefer-binary --constraint "$source/constraints.txt" "$@"
 }
 
