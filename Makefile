@@ -26,7 +26,7 @@ run-pair: $(LINKED)
 	$(BIN)/funfair demo --pair $(ARGS)
 
 test: $(LINKED) $(VENV)/.extra-test
-	$(BIN)/pytest -q -rs -n auto $(ARGS)
+	$(BIN)/pytest -q -rs -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(LINKED) $(VENV)/.extra-lint
 	$(BIN)/ruff check .
