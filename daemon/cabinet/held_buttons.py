@@ -21,7 +21,7 @@ class HeldButtons:
         halt: Callable[[], object],
         on_change: Callable[[], object],
     ) -> None:
-        """`halt` stops the loads. `on_change` hears when `jam` or `problems` may have changed.
+        """`halt` stops the loads. `on_change` hears when `jam` may have changed.
 
         `wired` leaves out the sensors: a beam may well stay broken.
         """
@@ -39,18 +39,21 @@ class HeldButtons:
         self._bus = bus
         self._halt = halt
         self._on_change = on_change
-        self._timers: dict[str, list[Timer]] = {}
+        self._down_since: dict[str, float] = {}
+        self._hold_timers: list[Timer] = []
         self._jam_timers: list[Timer] = []
-        self._stuck: set[str] = set()
+        self._is_jammed = False
 
     @property
     def jam(self) -> str | None:
         """Why no load may run, if the button that stops them is stuck."""
-        return self._advice(self._stop) if self._stop in self._stuck else None
+        return self._advice(self._stop) if self._is_jammed else None
 
     @property
     def problems(self) -> list[str]:
-        return [self._advice(button) for button in sorted(self._stuck.copy())]
+        long_ago = self._bus.now() - STUCK_SECONDS
+        stuck = {button for button, since in self._down_since.copy().items() if since <= long_ago}
+        return [*map(self._advice, sorted(stuck | {self._stop} if self._is_jammed else stuck))]
 
     def hear(self, event: Event) -> None:
         """On the thread that reports the event, before any game hears it."""
@@ -61,20 +64,18 @@ class HeldButtons:
                     self._watch_for_a_jam()
 
     def _pressed(self, button: str) -> None:
-        timers = self._timers.setdefault(button, [])
-        self._after(STUCK_SECONDS, lambda: self._stick(button), timers)
+        self._down_since.setdefault(button, self._bus.now())
         if button == self._stop and self._hold_seconds:
-            self._after(self._hold_seconds, lambda: self._cut(self.on_long_hold), timers)
+            self._after(self._hold_seconds, lambda: self._cut(self.on_long_hold), self._hold_timers)
         elif button == self._stop:
             self._cut(self._halt)
 
     def _released(self, button: str) -> None:
-        _cancel(self._timers.pop(button, []))
+        self._down_since.pop(button, None)
         if button == self._stop:
+            _cancel(self._hold_timers)
             self.stopping = False
-        if button in self._stuck:
-            self._stuck.discard(button)
-            self._on_change()
+            self._set_jammed(False)
 
     def _watch_for_a_jam(self) -> None:
         """Stop is called stuck sooner than the others, unless it is opening the staff menu.
@@ -82,11 +83,11 @@ class HeldButtons:
         The loads stay off either way, because of `stopping`.
         """
         _cancel(self._jam_timers)
-        down = self._timers.keys()
-        is_opening = self._stop in self.staff_hold and down >= set(self.staff_hold)
-        if self._stop in down and not is_opening:
-            seconds = self._hold_seconds + STOP_JAMMED_SECONDS
-            self._after(seconds, lambda: self._stick(self._stop), self._jam_timers)
+        down = self._down_since.keys()
+        if self._stop in down:
+            is_opening = self._stop in self.staff_hold and down >= set(self.staff_hold)
+            seconds = STUCK_SECONDS if is_opening else self._hold_seconds + STOP_JAMMED_SECONDS
+            self._after(seconds, lambda: self._set_jammed(True), self._jam_timers)
 
     def _after(self, seconds: float, action: Callable[[], object], timers: list[Timer]) -> None:
         def ring() -> None:
@@ -97,9 +98,10 @@ class HeldButtons:
         timer = self._bus.call_later(seconds, ring, Priority.URGENT)
         timers.append(timer)
 
-    def _stick(self, button: str) -> None:
-        self._stuck.add(button)
-        self._on_change()
+    def _set_jammed(self, is_jammed: bool) -> None:
+        if is_jammed != self._is_jammed:
+            self._is_jammed = is_jammed
+            self._on_change()
 
     def _cut(self, halt: Callable[[], object]) -> None:
         self.stopping = True
