@@ -19,7 +19,7 @@ def call(method, **parameters):
     while not received.endswith(b"\0"):
         received += cabinet.recv(65536) or sys.exit("The cabinet has gone.")
     reply = json.loads(received[:-1])
-    if "error" in reply:
+    if "error" in reply and method != "Press":  # a stop cancels a press that is on its way
         sys.exit(f"{method} was refused: {reply['parameters']}")
     return reply["parameters"]
 
