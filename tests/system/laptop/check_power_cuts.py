@@ -173,7 +173,7 @@ def test_without_its_fsync_the_cabinet_would_lose_a_score(owner):
     pi.shell("systemctl restart funfair; sync")
 
     owner.cut_during("play", after=4)
-    del owner.cuts["play"]
+    owner.cuts["play"] -= 1  # this one is meant to lose a score
     pi.switch_on()
 
     assert owner.lost()
