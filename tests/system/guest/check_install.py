@@ -10,12 +10,15 @@ BOOT_CONFIG = Path("/boot/firmware/config.txt")
 PIP_SETTINGS = "[global]\nno-index = yes\nfind-links = /payload/stock/wheels\ncompile = no\n"
 # Like Raspberry Pi OS's rule for /dev/gpiochip4, it makes its link only where there is none.
 TOGGLING_RULE = 'KERNEL=="gpiochip2", TEST!="/dev/old-name", SYMLINK+="old-name"\n'
+LOG_IN_RAM = Path("/usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf")
 
 
 @pytest.fixture(scope="module", autouse=True)
 def checkout():
     check_out()
     Path("/etc/pip.conf").write_text(PIP_SETTINGS)
+    LOG_IN_RAM.parent.mkdir(exist_ok=True)
+    LOG_IN_RAM.write_text("[Journal]\nStorage=volatile\n")
     with ZipFile(MATRIX_WHEEL, "w") as wheel:
         wheel.write(Path(__file__).with_name("rgbmatrix.py"), "rgbmatrix.py")
         for name, text in {

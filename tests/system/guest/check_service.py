@@ -1,5 +1,6 @@
 """Third boot: nobody has touched the cabinet since the power came on."""
 
+import io
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import signal
 import time
 import urllib.request
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from guest import (
@@ -38,6 +40,10 @@ def test_it_is_up_after_boot():
     for name in ("buttons", "buzzer", "accelerometer", "matrix"):
         until(lambda name=name: device(name)["state"] == "ok")
         assert not device(name)["simulated"]
+
+
+def test_the_log_of_the_boot_before_is_kept():
+    assert "is ready" in shell("journalctl --unit funfair --boot -1")
 
 
 def test_it_runs_unprivileged_in_its_sandbox():
@@ -100,7 +106,7 @@ def test_an_adapter_that_is_plugged_in_later_gets_through_the_sandbox():
     until(lambda: "no answer" in device("mp3")["detail"])
 
 
-def test_the_panel_unit_serves_its_page():
+def test_the_panel_unit_serves_its_page_and_a_backup():
     def page():
         try:
             return urllib.request.urlopen("http://127.0.0.1:8099/").read().decode()
@@ -111,6 +117,8 @@ def test_the_panel_unit_serves_its_page():
     shell("systemctl start funfair-panel")
 
     assert "Funfair" in until(page, step=0.5)
+    backup = urllib.request.urlopen("http://127.0.0.1:8099/download/backup", b"").read()
+    assert "scores.sqlite3" in " ".join(ZipFile(io.BytesIO(backup)).namelist())
     assert (unit("NRestarts", "funfair-panel"), unit("DynamicUser", "funfair-panel")) == (
         "0",
         "yes",

@@ -19,7 +19,7 @@ from guest import (
     unit,
     until,
 )
-from room import Pad, listen, look, type_keys
+from room import Pad, listen, look, type_keys, usb_keyboard
 
 LOGIN = Path("/dev/tty1")
 MAGENTA = (170, 0, 170)  # the console's own, which no LED has
@@ -51,6 +51,10 @@ def is_white(screen, led):
     pitch = (bottom - top) / 64
     centre = (round(left + (led[0] + 0.5) * pitch), round(top + (led[1] + 0.5) * pitch))
     return min(screen.getpixel(centre)) > 200
+
+
+def terminal():
+    return Path("/sys/class/tty/tty0/active").read_text().strip()
 
 
 def await_picture():
@@ -136,6 +140,22 @@ def test_a_keyboard_plays_and_its_keys_never_reach_the_login_prompt():
     assert "qzq" not in Path("/dev/vcs1").read_text()
 
 
+def test_only_a_keyboard_that_was_just_plugged_in_leads_to_the_console_and_back():
+    call("control.Stop")
+    type_keys("ctrl+alt+f2")
+    time.sleep(1)
+    assert terminal() == "tty12"
+
+    with usb_keyboard():
+        until(lambda: type_keys("ctrl+alt+f2") or terminal() != "tty12", seconds=20, step=1)
+        type_keys("u", "s", "b")
+        assert "usb" in Path("/dev/vcs").read_text()
+        type_keys("ctrl+alt+f12")
+        until(lambda: terminal() == "tty12", seconds=10, step=0.5)
+
+    await_picture()
+
+
 def test_stopping_the_service_brings_back_the_console_and_its_keyboard_and_silence():
     shell("systemctl stop funfair")
 
@@ -153,7 +173,7 @@ def test_the_console_comes_back_after_a_crash_too():
 
     shell("systemctl kill --signal KILL funfair")
 
-    until(lambda: Path("/sys/class/tty/tty0/active").read_text() == "tty1\n")
+    until(lambda: terminal() == "tty1")
     await_successor(pid)
     await_picture()
 

@@ -1,6 +1,7 @@
 """What stands around a bare Pi: a TV to look at and listen to, a gamepad and a keyboard."""
 
 import array
+import contextlib
 import json
 import mmap
 import os
@@ -44,10 +45,20 @@ def listen(seconds):
     return array.array("h", subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
-def type_keys(*keys):
-    for key in keys:
-        ask_qemu("send-key", keys=[{"type": "qcode", "data": key}])
+def type_keys(*chords):
+    """Each is a key, or several with "+" between. The keyboard plugged in last types them."""
+    for chord in chords:
+        ask_qemu("send-key", keys=[{"type": "qcode", "data": key} for key in chord.split("+")])
         time.sleep(0.3)
+
+
+@contextlib.contextmanager
+def usb_keyboard():
+    ask_qemu("device_add", driver="usb-kbd", id="spare")
+    try:
+        yield
+    finally:
+        ask_qemu("device_del", id="spare")
 
 
 class Pad(UInput):
