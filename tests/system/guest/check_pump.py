@@ -89,8 +89,13 @@ def pump_to_half():
     return pid
 
 
-def first_low_since(moment):
-    return next(write for write in writes_since(moment) if write.pin == PUMP and not write.high)
+def lows_since(moment):
+    return [write for write in writes_since(moment) if write.pin == PUMP and not write.high]
+
+
+def is_by_safe_off(write):
+    said = [entry["MESSAGE"] for entry in journal(f"_PID={write.pid}")]
+    return f"safe-off: pump (GPIO{PUMP}) driven low" in said
 
 
 def spike(pin, seconds):
@@ -132,7 +137,7 @@ def test_a_press_of_stop_drives_the_pump_low_within_10_ms():
     began = time.monotonic()
     hold(STOP)
 
-    delay = first_low_since(began).time - began
+    delay = lows_since(began)[0].time - began
     print(f"stop button to low: {delay * 1000:.1f} ms")
     assert delay < 0.010
 
@@ -178,9 +183,8 @@ def seconds_to_low(mishap):
     until(lambda: not is_high(PUMP), step=0.2)
     await_successor(pid)
 
-    first = first_low_since(began)
-    said = [entry["MESSAGE"] for entry in journal(f"_PID={first.pid}")]
-    assert f"safe-off: pump (GPIO{PUMP}) driven low" in said
+    # A stopped daemon runs for a moment when it is aborted, and may get there first by itself.
+    first = next(filter(is_by_safe_off, lows_since(began)))
     # The usual watchdog would take at least four seconds to notice.
     assert first.time - began < 4
     return first.time - began

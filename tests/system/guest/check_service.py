@@ -15,10 +15,10 @@ from guest import (
     CONFIG,
     WIRING,
     await_successor,
-    call,
     device,
     exposure,
     journal,
+    plays,
     press,
     restart,
     shell,
@@ -79,7 +79,9 @@ def test_a_press_on_a_real_line_starts_the_maze_and_a_tilt_over_i2c_rolls_the_ba
 def test_the_game_ends_and_its_score_is_stored():
     until(lambda: (status()["last_result"] or {}).get("stored"), seconds=120, step=0.5)
 
-    assert [play["game"] for play in call("control.Scores")["scores"]] == ["maze"]
+    result = status()["last_result"]
+    stored = {play["play_id"]: (play["game"], play["score"]) for play in plays()}
+    assert stored[result["play_id"]] == ("maze", result["score"])
     press(STOP, "idle")
 
 
