@@ -9,6 +9,7 @@ from funfair.games.kit import ENGLISH, LARGE, SMALL, Canvas, Translator
 from funfair.games.kit.colours import BLACK, GREEN, ORANGE, WHITE, YELLOW, Colour, dim
 
 THIN_I = "\N{ROMAN NUMERAL ONE}"  # for a word that only just does not fit
+ACCENT_ROWS = 3  # an accent may float a row above its letter, and is less high than this
 
 
 class Notice(Struct, frozen=True):
@@ -66,14 +67,23 @@ class Banner(Struct, frozen=True):
             lines = [self.brief]
         pitch = (SMALL.height + 1) * scale
         top = size[1] - len(lines) * pitch - 2 * scale
-        # A line of the game's text that the strip would cut is hidden whole.
-        rows = range(top, top - pitch, -1)
-        gaps = (y for y in rows if not canvas.image.crop((0, y, size[0], y + 1)).getbbox())
-        canvas.rect(0, next(gaps, top), *size, BLACK)
+        canvas.rect(0, _clean_edge(canvas.image, top, pitch), *size, BLACK)
         canvas.rect(0, top, size[0], scale, dim(YELLOW, 0.5))
         for index, line in enumerate(lines):
             canvas.text(line, top + 2 * scale + index * pitch, YELLOW, scale=scale)
         return canvas.image
+
+
+def _clean_edge(image: Image.Image, top: int, pitch: int) -> int:
+    """The row from which to hide the picture, so that no line of text is cut at `top`."""
+
+    def is_blank(y: int) -> bool:
+        return not image.crop((0, y, image.width, y + 1)).getbbox()
+
+    gap = next(filter(is_blank, range(top, top - pitch - ACCENT_ROWS, -1)), None)
+    if gap is None or is_blank(gap + 1):
+        return top
+    return min(filter(is_blank, range(gap - ACCENT_ROWS, gap + 1)))
 
 
 class ResultCard(Struct, frozen=True):

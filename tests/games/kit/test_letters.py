@@ -9,6 +9,7 @@ import pytest
 from funfair.daemon.config.advice import advice
 from funfair.daemon.config.loader import Source, load_config
 from funfair.drivers.digits import segments
+from funfair.games.engine.lobby.covers import Banner
 from funfair.games.engine.lobby.posters import Poster
 from funfair.games.kit import LARGE, SMALL, Canvas, Font, Game, colours
 
@@ -117,3 +118,13 @@ def test_check_warns_of_the_owners_text_that_cannot_be_drawn():
         name, title = advice(load_config(Source(CONFIGS / "starter.toml", overrides)))
     assert name.startswith("name: the screens cannot draw " + " ".join("Музей") + ";")
     assert title.startswith("the title of mine: the screens cannot draw ★;")
+
+
+@pytest.mark.parametrize("text", ["MUNZE", "MÜNZE", "ÉTÉ"])
+@pytest.mark.parametrize("y", range(48, 60))
+def test_a_banner_leaves_all_of_a_line_in_view_or_none_of_it_not_even_an_accent(text, y):
+    canvas = Canvas((64, 64))
+    canvas.text(text, y)
+    above = Banner("1 coin").drawn_over((64, 64), canvas.image).crop((0, 0, 64, 56))
+    is_cut = y + SMALL.height > 56
+    assert above.getbbox() == (None if is_cut else canvas.image.getbbox())
