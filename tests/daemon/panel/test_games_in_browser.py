@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bots import BOTS
-from live import Daemon
-from panel_support import PLAIN, SMALL_SCREENS, CardPlayer, borrowed, opened, panel
+from live import Daemon, until
+from panel_support import PLAIN, SMALL_SCREENS, CardPlayer, Visitor, borrowed, opened, panel
 
 SHORT_PLAYS = (
     *itertools.chain(*(bot.QUICK for bot in BOTS.values())),
@@ -137,3 +137,31 @@ def test_the_boat_is_driven_into_a_mutiny_and_shaken_out_of_it(visitor):
     assert "paired" in states[states.index("mutiny") :]
     assert boat.bounding_box() != moored
     expect(best_scores(visitor)).to_have_text([str(result["score"])])
+
+
+def test_the_booth_takes_a_coin_and_its_lit_moles_are_hit_by_mouse_and_by_key(browser):
+    with (
+        Daemon("booth", "--seed", 1, "--set", "games.whack.pace=0.5", *PLAIN) as daemon,
+        panel(daemon.socket) as url,
+        opened(browser, url) as page,
+    ):
+        visitor = Visitor(page, daemon)
+        expect(page.locator("#extra-buttons button")).to_have_count(9)
+        expect(page.locator("#strips")).to_be_visible()
+        expect(page.locator("#cabinet")).to_be_in_viewport(ratio=1)
+        visitor.button("coin").click()
+        until(lambda: daemon.status()["credits"] == 1)
+        visitor.start()
+
+        def scores_with(hit):
+            before = visitor.details["score"]
+            lit = page.wait_for_selector("#extra-buttons .lit")
+            hit(lit)
+            return visitor.soon(lambda: visitor.details["score"] > before, seconds=0.5)
+
+        def type_its_key(mole):
+            page.keyboard.press(mole.get_attribute("aria-keyshortcuts"))
+
+        until(lambda: visitor.details["moles"])
+        until(lambda: scores_with(lambda mole: mole.click()))
+        until(lambda: scores_with(type_its_key))
