@@ -1,5 +1,7 @@
 """Drawing in whole pixels. What falls outside the canvas is cut off."""
 
+import functools
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Literal
 
@@ -41,10 +43,9 @@ class Canvas:
         `palette` gives each character its colour, and any other character is clear. By default,
         `#` is white, and `r`, `g`, `y` and `b` are red, green, yellow and blue.
         """
-        for down, row in enumerate(rows.split()):
-            for across, mark in enumerate(row):
-                if mark in palette:
-                    self.rect(x + across * scale, y + down * scale, scale, scale, palette[mark])
+        for mark, mask in _masks(rows, scale).items():
+            if mark in palette:
+                self.image.paste(palette[mark], (x, y), mask)
 
     def picture(self, x: int, y: int, picture: Image.Image, *, scale: int = 1) -> None:
         """Draw a picture, such as `load_picture` gives. Where it is clear, the canvas shows."""
@@ -116,3 +117,15 @@ class Canvas:
         ):
             above -= 1
         return above, int(y + (font.height + 1) * scale <= self.height)
+
+
+@functools.lru_cache(maxsize=128)
+def _masks(rows: str, scale: int) -> Mapping[str, Image.Image]:
+    """For each character of a sprite, where it is."""
+    lines = rows.split()
+    size = (max(map(len, lines), default=0) * max(0, scale), len(lines) * max(0, scale))
+    masks: dict[str, Image.Image] = defaultdict(lambda: Image.new("1", size))
+    for y, line in enumerate(lines):
+        for x, mark in enumerate(line):
+            masks[mark].paste(1, (x * scale, y * scale, (x + 1) * scale, (y + 1) * scale))
+    return masks
