@@ -165,3 +165,9 @@ def test_the_booth_takes_a_coin_and_its_lit_moles_are_hit_by_mouse_and_by_key(br
         until(lambda: visitor.details["moles"])
         until(lambda: scores_with(lambda mole: mole.click()))
         until(lambda: scores_with(type_its_key))
+
+
+def test_on_a_desk_all_the_tickets_and_the_whole_cabinet_are_in_view(cabinet):
+    with borrowed(*cabinet) as visitor:
+        expect(visitor.page.locator(".ticket")).to_have_count(8)
+        expect(visitor.page.locator("#cabinet")).to_be_in_viewport(ratio=1)
