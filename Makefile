@@ -60,7 +60,7 @@ screenshots: $(LINKED) $(VENV)/.extra-test
 	$(BIN)/python tests/pictures/attract.py
 
 wiring-pictures: $(LINKED)
-	for name in $(basename $(notdir $(wildcard config/*.toml))); do \
+	for name in $(filter-out tv,$(basename $(notdir $(wildcard config/*.toml)))); do \
 		$(BIN)/funfair check --config config/$$name.toml \
 			--picture docs/pictures/wiring/$$name.svg >/dev/null || exit; \
 	done

@@ -10,7 +10,7 @@ from PIL import Image, ImageChops
 
 from rig import Rig
 
-GAMES = 'offer=["maze", "balloon", "mastermind-solo", "simon-classic", "coach"]'
+GAMES = 'offer=["maze", "balloon", "mastermind-solo", "simon-classic", "whack", "coach"]'
 FRAME_SECONDS = 0.1
 LED_PIXELS = 4
 
