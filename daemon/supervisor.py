@@ -110,6 +110,20 @@ class Supervisor:
         if self._collection_due and self.cabinet and self.cabinet.game.snapshot.phase != "playing":
             self._collection_due = False
             gc.collect()
+            _give_back_free_memory()
+
+
+def _give_back_free_memory() -> None:
+    """glibc keeps every freed page that lies below one in use, which comes to several MiB."""
+    if trim := getattr(_libc(), "malloc_trim", None):  # other C libraries have none
+        trim(0)
+
+
+@functools.cache
+def _libc() -> object:
+    import ctypes
+
+    return ctypes.CDLL(None)
 
 
 def _status_line(cabinet: Cabinet) -> str:

@@ -1,6 +1,8 @@
 """What systemd hears: first on a fake clock, then from a live daemon."""
 
 import gc
+import os
+import platform
 import signal
 import socket
 import sys
@@ -13,6 +15,7 @@ from funfair.daemon.supervisor import Supervisor, systemd_notifier
 from funfair.drivers.buses.gatekeeper import Gatekeeper
 
 import needs
+import usage
 from live import PATIENCE_SECONDS, Daemon
 from rig import Rig
 
@@ -190,3 +193,15 @@ def test_a_finished_game_is_freed_but_never_during_a_play(watch, rig):
         assert title() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+def test_what_was_freed_between_things_in_use_goes_back_to_the_system(watch, rig):
+    pictures = [bytes([1]) * (64 << 10) for _ in range(1024)]  # 64 MiB
+    pictures = pictures[15::16]
+    before = usage.data_mib(os.getpid())
+
+    watch.supervisor.devices_in_use([])
+    rig.wait(2)
+
+    assert usage.data_mib(os.getpid()) < before - 32
