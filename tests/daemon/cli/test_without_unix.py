@@ -8,7 +8,10 @@ from funfair.daemon import paths
 from funfair.daemon.cli import COMMANDS, PORTABLE
 
 RUN_EACH = """
-import ctypes, json, os, select, selectors, shutil, signal, socket, subprocess, sys, tempfile, time
+import os
+os.supports_dir_fd.clear()  # by which shutil chooses how to remove a folder
+
+import ctypes, json, select, selectors, shutil, signal, socket, subprocess, sys, tempfile, time
 import asyncio, random, uuid  # these choose their ways by the platform's name, as they load
 
 sys.modules.update(dict.fromkeys("fcntl termios pwd grp resource pty tty syslog".split()))
