@@ -10,7 +10,9 @@ from funfair.daemon.mqtt.messages import Boards, MessageError
 from funfair.daemon.mqtt.neighbours import Neighbours
 from funfair.daemon.mqtt.survey import KINDS, summarise
 
-HARMLESS = {f"control.{name}" for name in ("Select", "SetVolume", "Open", "Close", "Stop")}
+HARMLESS = {
+    f"control.{name}" for name in ("Select", "SetVolume", "SetLanguage", "Open", "Close", "Stop")
+}
 ENTRY = {"play_id": 1, "score": 90, "ended_at": "2027-01-15T08:00:00Z", "player": "ADA"}
 
 
@@ -27,6 +29,7 @@ def command(data):
 
 def command_seeds():
     yield from (b"game||maze", b"volume||12.0", b"open||ON", b"open||OFF", b"stop||PRESS")
+    yield b"language||de"
 
 
 def _texts(value):
